@@ -1,0 +1,30 @@
+CARGO := scripts/with-rust cargo
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+MODULE := $(TARGET_DIR)/wasm32-unknown-unknown/module/poolwarden.wasm
+
+.DEFAULT_GOAL := annotated-policy.wasm
+.PHONY: run test lint generate FORCE
+
+# Cargo knows best what is stale, so it is always asked.
+$(MODULE): FORCE
+	scripts/build-module --package poolwarden --features wapc
+
+annotated-policy.wasm: $(MODULE) policy-metadata.yml
+	$(CARGO) run --quiet --package xtask -- annotate $(MODULE) policy-metadata.yml $@
+
+run: annotated-policy.wasm
+	$(CARGO) run --quiet --package poolwarden-e2e --bin tour
+
+test: annotated-policy.wasm
+	$(CARGO) test --workspace
+
+generate:
+	$(CARGO) run --quiet --package xtask -- generate
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --workspace --all-targets -- --deny warnings
+	$(CARGO) clippy --target wasm32-unknown-unknown --package poolwarden --features wapc --all-targets -- --deny warnings
+	$(CARGO) run --quiet --package xtask -- generate --check
+
+-include e2e-tests/tasks.mk xtask/tasks.mk web/tasks.mk bench/tasks.mk fuzz/tasks.mk

@@ -1,0 +1,1 @@
+//! A Kubewarden policy that guards CI-runner and worker-node pools.
