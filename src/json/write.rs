@@ -1,0 +1,66 @@
+//! Edits a [`Json`] and writes it out.
+
+use serde::{Serialize, Serializer};
+
+use super::{Json, Plan, parse};
+
+impl<'a> Json<'a> {
+    /// Compact JSON with sorted keys.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// A copy with the value at `path`, made maps included. Raw parts are opened only along the
+    /// path, so that everything beside it comes back as it came.
+    pub fn with(&self, path: &[&'a str], value: Json<'a>) -> Json<'a> {
+        let Some((key, rest)) = path.split_first() else {
+            return value;
+        };
+        let opened = match self {
+            Json::Raw(raw) => parse(raw.get(), Plan::Shallow).unwrap_or_default(),
+            other => other.clone(),
+        };
+        let member = ((*key).into(), opened.get(key).with(rest, value));
+        let members = opened.members().iter();
+        let before = members.clone().take_while(|(name, _)| name.as_ref() < *key);
+        let after = members.skip_while(|(name, _)| name.as_ref() <= *key);
+        let members: Vec<_> = before
+            .cloned()
+            .chain([member])
+            .chain(after.cloned())
+            .collect();
+        Json::Map(members.into())
+    }
+}
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Json::Null | Json::Excess => serializer.serialize_unit(),
+            Json::Flag(flag) => serializer.serialize_bool(*flag),
+            Json::Int(number) => serializer.serialize_i64(*number),
+            Json::Float(number) => serializer.serialize_f64(*number),
+            Json::Text(text) => serializer.serialize_str(text),
+            Json::List(items) => serializer.collect_seq(items.iter()),
+            Json::Map(members) => {
+                serializer.collect_map(members.iter().map(|(key, value)| (key, value)))
+            }
+            Json::Raw(raw) => raw.serialize(serializer),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_keeps_its_neighbours_byte_for_byte() {
+        let text = r#"{"spec":{"a":[1.0,1e2,null,{}],"m":null,"z":123456789012345678901234}}"#;
+        let object = parse(text, Plan::Object).unwrap();
+        assert_eq!(
+            object.with(&["spec", "m", "k"], "v".into()).to_json(),
+            text.replace(r#""m":null"#, r#""m":{"k":"v"}"#)
+        );
+    }
+}

@@ -1,0 +1,14 @@
+//! The labels and annotations that poolwarden reads and writes.
+
+/// Annotation: each pool's hash.
+pub const ROLLOUT_HASH: &str = "poolwarden.io/rollout-hash";
+/// Annotation: a comma-separated list of approval tokens.
+pub const APPROVE_ROLLOUT: &str = "poolwarden.io/approve-rollout";
+/// Label `"true"` on a Secret, and annotation with the mode on the object that uses it.
+pub const TRACK_CREDENTIALS: &str = "poolwarden.io/track-credentials";
+/// Annotation: the digests of the credentials that running members hold.
+pub const CREDENTIALS_HASH: &str = "poolwarden.io/credentials-hash";
+/// Label on a Secret or ConfigMap whose edits are to be forecast.
+pub const WATCH: &str = "poolwarden.io/watch";
+/// Annotation `"true"`: lets a person remove a finalizer under `finalizer-removed: deny`.
+pub const ALLOW_FINALIZER_REMOVAL: &str = "poolwarden.io/allow-finalizer-removal";
