@@ -1,0 +1,130 @@
+//! When ARC takes two specs for equal. Both of its APIs hash the decoded Go value, in which
+//! the zero of a plain field equals absence, and the zero of a pointer does not.
+
+use crate::engine::{Certainty, Input};
+use crate::json::Json;
+use crate::quantity;
+
+/// The endings of the paths that hold container images.
+pub const IMAGES: &[&str] = &["].image", "spec.template.spec.image"];
+
+const RESPELLED: &str = "only the spelling differs (an empty list or map, or a quantity), which ARC can take for a change; restore the old spelling to avoid it";
+
+/// The input as Go reads it.
+pub fn decoded(input: Input<'_>) -> Input<'_> {
+    let input = input.normalised(|value| normalise("", "", value, Spelling::Ignored));
+    input.printable_at(IMAGES)
+}
+
+/// The twin of a decoded input that also sees spellings, which roll some ARC versions only.
+pub fn respelled<'a>(input: &Input<'a>) -> Input<'a> {
+    let effect = input.impact.map(|impact| impact.effect);
+    let twin = input.clone().causes(effect, Certainty::May).hashed(false);
+    twin.normalised(|value| normalise("", "", value, Spelling::Kept))
+        .advised(|old, new| {
+            let meaning =
+                |input: &Input<'_>| normalise("", "", &input.value, Spelling::Ignored).to_json();
+            (meaning(old) == meaning(new)).then_some(RESPELLED)
+        })
+}
+
+/// Whether an empty list or map, and the way a quantity is written, count.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    Ignored,
+    Kept,
+}
+
+fn normalise<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> Json<'a> {
+    let quantity = |value: &Json<'a>| match spelling {
+        Spelling::Ignored => quantity::amount(value),
+        Spelling::Kept => quantity::written(value),
+    };
+    match value {
+        Json::List(items) if items.is_empty() => value.when(spelling == Spelling::Kept),
+        Json::List(_) => value.each(&|item| match item {
+            Json::Map(_) => item.rewrite(|field, value| normalise(key, field, value, spelling)),
+            other => other.clone(),
+        }),
+        Json::Map(members) if is_go_map(key) && members.is_empty() => {
+            value.when(spelling == Spelling::Kept)
+        }
+        Json::Map(_) if is_quantity_map(key) => value.rewrite(|_, value| quantity(value)),
+        Json::Map(_) if is_go_map(key) => value.clone(),
+        Json::Map(_) => {
+            let fields = value.rewrite(|field, value| normalise(key, field, value, spelling));
+            fields.when(!fields.members().is_empty() || !is_plain_struct(key))
+        }
+        _ if is_quantity(key) => quantity(value),
+        Json::Text(text) => value.when(!text.is_empty() || is_text_pointer(key)),
+        Json::Flag(false) => value.when(!is_plain_flag(parent, key)),
+        Json::Int(0) => value.when(!is_plain_number(key)),
+        other => other.clone(),
+    }
+}
+
+fn is_quantity(key: &str) -> bool {
+    matches!(
+        key,
+        "divisor" | "dockerVarRunVolumeSizeLimit" | "sizeLimit" | "volumeSizeLimit"
+    )
+}
+
+fn is_quantity_map(key: &str) -> bool {
+    matches!(key, "limits" | "overhead" | "requests")
+}
+
+fn is_go_map(key: &str) -> bool {
+    is_quantity_map(key)
+        || matches!(
+            key,
+            "annotations"
+                | "counters"
+                | "gauges"
+                | "histograms"
+                | "labels"
+                | "matchLabels"
+                | "nodeSelector"
+                | "volumeAttributes"
+        )
+}
+
+fn is_plain_struct(key: &str) -> bool {
+    matches!(
+        key,
+        "dockerdContainerResources" | "metadata" | "resources" | "secretRef" | "spec"
+    )
+}
+
+fn is_text_pointer(key: &str) -> bool {
+    matches!(
+        key,
+        "dockerRegistryMirror"
+            | "runtimeClassName"
+            | "storageClassName"
+            | "volumeAttributesClassName"
+            | "volumeStorageMedium"
+    )
+}
+
+fn is_plain_flag(parent: &str, key: &str) -> bool {
+    match key {
+        "readOnly" => !matches!(parent, "azureDisk" | "csi"),
+        _ => matches!(
+            key,
+            "hostIPC" | "hostNetwork" | "hostPID" | "stdin" | "stdinOnce" | "tty"
+        ),
+    }
+}
+
+fn is_plain_number(key: &str) -> bool {
+    matches!(
+        key,
+        "failureThreshold"
+            | "hostPort"
+            | "initialDelaySeconds"
+            | "periodSeconds"
+            | "successThreshold"
+            | "timeoutSeconds"
+    )
+}

@@ -1,0 +1,157 @@
+//! The selector rules, against the labels that the runners will really have.
+
+use super::TEMPLATE_HASH;
+use crate::Rule;
+use crate::json::Json;
+use crate::object::Object;
+use crate::report::Faults;
+use crate::review::Review;
+use crate::selector::{self, Requirement, Test};
+
+pub const DEPLOYMENT_NAME: &str = "runner-deployment-name";
+pub const SET_NAME: &str = "runnerset-name";
+const INJECT_TOKEN: &str = "actions-runner-controller/inject-registration-token";
+const PATH: &str = "spec.selector";
+
+/// The selector that the controller assumes, if the name can be a label value.
+pub fn assumed<'a>(object: &Object<'a>, name_label: &'a str) -> Json<'a> {
+    let name = object.metadata().get("name");
+    let is_usable = !name.text().is_empty() && selector::is_value(name.text());
+    Json::single("matchLabels", Json::single(name_label, name.clone())).when(is_usable)
+}
+
+/// Rule `selector-default`.
+pub fn default(review: &mut Review<'_, '_>, name_label: &'static str) {
+    let assumed = assumed(&review.new, name_label);
+    if review.new.at(PATH).is_set() || assumed.is_null() {
+        return;
+    }
+    let labels = format!("matchLabels {name_label}: {}", review.new.name());
+    let text = if review.report.fixes(Rule::SelectorDefault) {
+        review.new.set(&["spec", "selector"], assumed);
+        format!("was set to {labels}")
+    } else {
+        format!("is not set; set it to {labels}, which is what the controller assumes")
+    };
+    review.report.add_at(Rule::SelectorDefault, PATH, &text);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    Deployment,
+    ReplicaSet,
+    RunnerSet,
+}
+
+enum Value<'o> {
+    Known(Option<&'o str>),
+    /// The runners have the label, with a value that admission cannot know.
+    Unknown,
+}
+
+impl Owner {
+    /// The controller overwrites these entries of `matchLabels`.
+    fn overwrites(self, key: &str) -> bool {
+        match self {
+            Owner::Deployment => key == TEMPLATE_HASH,
+            Owner::ReplicaSet => false,
+            Owner::RunnerSet => matches!(key, TEMPLATE_HASH | SET_NAME | INJECT_TOKEN),
+        }
+    }
+
+    fn runner_label<'o>(
+        self,
+        object: &'o Object<'_>,
+        template: &'o Json<'_>,
+        key: &str,
+    ) -> Value<'o> {
+        match (self, key) {
+            (Owner::Deployment | Owner::RunnerSet, TEMPLATE_HASH) => Value::Unknown,
+            (Owner::Deployment, DEPLOYMENT_NAME) | (Owner::RunnerSet, SET_NAME) => {
+                match object.name() {
+                    // With generateName there is no name yet.
+                    "" => Value::Unknown,
+                    name => Value::Known(Some(name)),
+                }
+            }
+            (Owner::RunnerSet, "actions-runner") => Value::Known(Some("")),
+            (Owner::RunnerSet, INJECT_TOKEN) => Value::Known(Some("true")),
+            _ => Value::Known(
+                Some(template.get(key))
+                    .filter(|label| label.is_set())
+                    .map(Json::text),
+            ),
+        }
+    }
+
+    fn miss(self) -> &'static str {
+        match self {
+            Owner::RunnerSet => {
+                "does not match the labels that the runners get, so every new StatefulSet is refused; correct it or spec.template.metadata.labels"
+            }
+            _ => {
+                "does not match the labels that the runners get, so ARC would create runners without end; correct it or spec.template.metadata.labels"
+            }
+        }
+    }
+}
+
+/// Rules `selector-mismatch` and `selector-broad`.
+pub fn check(object: &Object<'_>, owner: Owner, faults: &mut Faults) {
+    let selector = object.at(PATH);
+    let template = object.at("spec.template.metadata.labels");
+    let mut is_empty = true;
+    for term in selector::terms(selector) {
+        match term {
+            Ok(Requirement {
+                key,
+                test: Test::Equals(_),
+            }) if owner.overwrites(key) => {
+                // The autoscaler reads a RunnerSet's selector as it is written.
+                is_empty &= key == TEMPLATE_HASH;
+                continue;
+            }
+            Ok(term) => check_term(
+                &term,
+                owner.runner_label(object, template, term.key),
+                owner,
+                faults,
+            ),
+            Err(bad) => faults.add(Rule::SelectorMismatch, &bad.path, bad.problem),
+        }
+        is_empty = false;
+    }
+    match (owner, selector.is_null()) {
+        (Owner::ReplicaSet, true) => faults.add(Rule::SelectorMismatch, PATH, "is not set and so matches nothing: ARC would create runners without end; select the template's labels"),
+        (Owner::ReplicaSet, false) if is_empty => faults.add(Rule::SelectorMismatch, PATH, "is empty and so matches every Runner in the namespace: ARC would delete those of other pools; select the template's labels"),
+        (_, false) if is_empty => faults.add(Rule::SelectorBroad, PATH, "matches every runner in the namespace, so the autoscaler counts other pools' runners too; remove it to get the default"),
+        _ => {}
+    }
+    if owner == Owner::Deployment && has_empty_list(selector.get("matchExpressions")) {
+        faults.add(Rule::SelectorBroad, "spec.selector.matchExpressions", "holds an empty list, on which the controller can update its replica set for ever and never finish a rollout; remove that list");
+    }
+}
+
+fn check_term(term: &Requirement<'_, '_>, label: Value<'_>, owner: Owner, faults: &mut Faults) {
+    let matches = match (label, &term.test) {
+        (Value::Known(label), _) => term.matches(label),
+        (Value::Unknown, Test::Exists) => true,
+        (Value::Unknown, Test::DoesNotExist) => false,
+        (Value::Unknown, _) => {
+            let text = "tests a value that is chosen only later, and may miss the runners; remove this term";
+            return faults.add(Rule::SuspectConfig, &term.path(), text);
+        }
+    };
+    if !matches {
+        faults.add(Rule::SelectorMismatch, &term.path(), owner.miss());
+    }
+}
+
+fn has_empty_list(expressions: &Json<'_>) -> bool {
+    let is_empty = |list: &Json<'_>| list.is_set() && list.items().is_empty();
+    is_empty(expressions)
+        || expressions
+            .items()
+            .iter()
+            .any(|term| is_empty(term.get("values")))
+}
