@@ -60,6 +60,7 @@ mod verdict;
 mod version;
 
 pub use engine::{Certainty, Effect, Entry};
+pub use quantity::printed_quantity;
 pub use request::{InvalidRequest, Request};
 pub use review::review;
 pub use rules::{Action, Rule};

@@ -132,6 +132,11 @@ pub fn printed<'a>(value: &Json<'a>) -> Json<'a> {
     text.map_or(value, Json::from)
 }
 
+/// A quantity as the API server stores it, such as `1Gi` for `1024Mi`. Other text stays as it is.
+pub fn printed_quantity(text: &str) -> String {
+    printed(&text.into()).text().to_owned()
+}
+
 /// One text for all spellings of an amount: its number of 10^-9 units, then `n`.
 /// What is no quantity stays as it is.
 pub fn amount<'a>(value: &Json<'a>) -> Json<'a> {

@@ -161,7 +161,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
             faults.add(
                 Rule::SuspectConfig,
                 path,
-                "has no annotations, on which the controller can panic; add at least one",
+                "has no annotations, on which the controller panics and no runner starts; add at least one",
             );
         }
     }
