@@ -1,1 +1,59 @@
-//! Fixtures.
+//! Fixtures and checks that the tests of all crates share.
+
+mod case;
+mod examples;
+mod fixtures;
+pub mod path;
+pub mod promises;
+
+use std::path::{Path, PathBuf};
+
+pub use case::{Case, summary};
+pub use examples::examples;
+pub use fixtures::{Fixture, fixtures, object, objects};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// Every fixture and every example.
+pub fn cases() -> Vec<Case> {
+    let fixtures = fixtures().into_iter().map(|fixture| fixture.case);
+    fixtures.chain(examples()).collect()
+}
+
+/// The folder with upstream's CRDs, manifests and vectors.
+pub fn upstream() -> PathBuf {
+    let folder = std::env::var_os("POOLWARDEN_UPSTREAM").expect("POOLWARDEN_UPSTREAM is not set");
+    root().join(folder)
+}
+
+/// The documents of a YAML file, without the empty ones.
+pub fn documents(file: &Path) -> Vec<Value> {
+    let text = read(file);
+    let parse = |document| {
+        Value::deserialize(document).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+    };
+    let documents = serde_yaml::Deserializer::from_str(&text).map(parse);
+    documents.filter(|document| !document.is_null()).collect()
+}
+
+/// The entries of a folder, sorted.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = folder
+        .read_dir()
+        .unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let mut paths: Vec<_> = listing.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn read(file: &Path) -> String {
+    std::fs::read_to_string(file).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+}
+
+fn stem(file: &Path) -> String {
+    file.file_stem().unwrap().to_string_lossy().into_owned()
+}

@@ -1,0 +1,2 @@
+approval:
+  minAffected: 10

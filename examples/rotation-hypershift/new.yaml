@@ -1,0 +1,11 @@
+# An edit of a pull Secret would miss nodes, and is denied with the rotation that works
+apiVersion: v1
+kind: Secret
+metadata:
+  name: shop-pull
+  namespace: clusters
+  uid: 22222222-2222-2222-2222-222222222222
+  labels:
+    poolwarden.io/track-credentials: 'true'
+data:
+  .dockerconfigjson: eyJhdXRocyI6eyJleGFtcGxlLmNvbSI6eyJhdXRoIjoibmV3In19fQ==

@@ -1,0 +1,1 @@
+lookups: [secrets, hostedclusters, nodepools]
