@@ -1,1 +1,41 @@
-//! The command line.
+//! poolwarden's verdict on plain manifests, for the command line and the playground.
+//!
+//! The rules are the policy's. This crate does what kubectl and the API server do around it:
+//! it reads manifests, pairs old with new, and fills in what the server would.
+//!
+//! ```
+//! use poolwarden_cli::{Inputs, Source};
+//!
+//! let manifest = "
+//! apiVersion: actions.summerwind.dev/v1alpha1
+//! kind: RunnerDeployment
+//! metadata: {name: ci}
+//! spec:
+//!   selector: {matchLabels: {team: web}}
+//!   template: {spec: {repository: example/app}}
+//! ";
+//! let new = vec![Source::read("ci.yaml", manifest.as_bytes())?];
+//! let report = Inputs { new, ..Inputs::default() }.check()?;
+//! assert!(!report.allowed);
+//! # Ok::<(), poolwarden_cli::InputError>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod admission;
+mod caveat;
+mod fix;
+mod pairing;
+pub mod reader;
+pub mod render;
+mod report;
+mod review;
+mod server;
+mod settings;
+mod source;
+
+pub use caveat::Caveat;
+pub use report::{Object, Placed, Report, Reviewed};
+pub use review::{DEFAULT_USER, Inputs};
+pub use source::{InputError, Source};

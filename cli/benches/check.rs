@@ -1,0 +1,113 @@
+//! Time and memory of `poolwarden check --old`, from start to exit, as the input grows.
+//!
+//! The objects are renamed copies of the examples that have an old side, so each is an update.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+use poolwarden_cli::reader;
+
+type Fallible<T> = Result<T, Box<dyn Error>>;
+
+const SIZES: [usize; 5] = [2_500, 5_000, 10_000, 20_000, 40_000];
+const RUNS: usize = 5;
+
+fn main() -> Fallible<()> {
+    let folder = tempfile::tempdir()?;
+    println!(
+        "objects  input MB  wall s  CPU s  CPU µs/object  peak MB  peak kB/object  (medians of {RUNS})"
+    );
+    for size in SIZES {
+        let bytes = write_side(folder.path(), "old.yaml", size)?
+            + write_side(folder.path(), "new.yaml", size)?;
+        let runs = (0..RUNS)
+            .map(|_| run(folder.path(), size))
+            .collect::<Fallible<Vec<_>>>()?;
+        let (wall, cpu) = (
+            median(runs.iter().map(|run| run.0)),
+            median(runs.iter().map(|run| run.1)),
+        );
+        // The largest child so far, which is this size's because sizes only grow.
+        let unit = if cfg!(target_os = "macos") {
+            1.0
+        } else {
+            1024.0
+        };
+        let peak = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as f64 * unit;
+        let objects = size as f64;
+        println!(
+            "{size:7}  {:8.1}  {wall:6.2}  {cpu:5.2}  {:13.0}  {:7.0}  {:14.1}",
+            bytes as f64 / 1e6,
+            cpu * 1e6 / objects,
+            peak / 1e6,
+            peak / 1e3 / objects
+        );
+    }
+    Ok(())
+}
+
+/// Writes `size` objects and gives their bytes.
+fn write_side(folder: &Path, side: &str, size: usize) -> Fallible<u64> {
+    let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples"))?;
+    let mut examples = examples
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Fallible<Vec<_>>>()?;
+    examples.retain(|example| example.join("old.yaml").exists());
+    examples.sort();
+    let templates = examples
+        .iter()
+        .map(|example| cut_after_name(&example.join(side)))
+        .collect::<Fallible<Vec<_>>>()?;
+
+    let mut file = BufWriter::new(File::create(folder.join(side))?);
+    for (index, (before, after)) in templates.iter().cycle().take(size).enumerate() {
+        write!(file, "---\n{before}-{index}{after}")?;
+    }
+    Ok(file.into_inner()?.metadata()?.len())
+}
+
+fn cut_after_name(path: &Path) -> Fallible<(String, String)> {
+    let stream = reader::read(&fs::read(path)?)?;
+    let name = stream
+        .roots()
+        .next()
+        .and_then(|root| root.get("metadata")?.get("name"));
+    let (before, after) = stream
+        .text
+        .split_at(name.ok_or("an example has no name")?.span.end);
+    Ok((before.into(), after.into()))
+}
+
+/// Wall and CPU seconds.
+fn run(folder: &Path, size: usize) -> Fallible<(f64, f64)> {
+    let report = folder.join("report.txt");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_poolwarden"));
+    command
+        .args(["check", "new.yaml", "--old", "old.yaml"])
+        .current_dir(folder)
+        .stdout(File::create(&report)?);
+    let (cpu_before, start) = (children_cpu()?, Instant::now());
+    command.status()?;
+    let times = (start.elapsed().as_secs_f64(), children_cpu()? - cpu_before);
+    if !fs::read_to_string(report)?.contains(&format!(": {size} objects checked")) {
+        return Err("the command did not check every object".into());
+    }
+    Ok(times)
+}
+
+fn children_cpu() -> Fallible<f64> {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

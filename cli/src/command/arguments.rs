@@ -1,0 +1,115 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, Parser, ValueEnum, ValueHint};
+use poolwarden::Rule;
+
+/// The poolwarden policy's verdict on manifests, without a cluster.
+#[derive(Parser)]
+#[command(
+    name = "poolwarden",
+    version,
+    after_help = "Exit status: 0 admitted, 1 denied, 2 unusable input."
+)]
+pub enum Command {
+    /// Say what the policy would deny, fix and forecast
+    Check {
+        /// Manifest files, directories, or - for standard input
+        #[arg(required = true, value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
+        manifests: Vec<PathBuf>,
+        #[command(flatten)]
+        change: Change,
+        #[command(flatten)]
+        policy: Policy,
+        /// The form of the report
+        #[arg(long, short, value_enum, default_value_t = Format::Text)]
+        output: Format,
+    },
+    /// Print the manifests with the policy's mutations; works as a Helm post-renderer
+    Fix {
+        /// Manifest files, directories, or - for standard input
+        #[arg(default_value = "-", value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
+        manifests: Vec<PathBuf>,
+        #[command(flatten)]
+        change: Change,
+        #[command(flatten)]
+        policy: Policy,
+    },
+    /// Print each guarded object's AdmissionReview, one a line, for `kwctl run`
+    Request {
+        /// Manifest files, directories, or - for standard input
+        #[arg(required = true, value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
+        manifests: Vec<PathBuf>,
+        #[command(flatten)]
+        change: Change,
+    },
+    /// List the rules, or explain one
+    Explain {
+        /// A rule's id, such as selector-mismatch
+        #[arg(value_parser = RuleParser, hide_possible_values = true)]
+        rule: Option<Rule>,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Change {
+    /// What the manifests replace: earlier ones, or `kubectl get -o yaml` output [repeatable]
+    #[arg(long, value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
+    pub old: Vec<PathBuf>,
+    /// The namespace of objects that name none
+    #[arg(long, short, value_parser = NonEmptyStringValueParser::new())]
+    pub namespace: Option<String>,
+    /// The requester's name [default: an ordinary person]
+    #[arg(long = "as", value_name = "USER")]
+    pub user: Option<String>,
+}
+
+#[derive(Args, Default)]
+pub struct Policy {
+    /// The policy's settings, or a ClusterAdmissionPolicy that holds them
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub settings: Option<PathBuf>,
+    /// The objects that lookups see [repeatable]
+    #[arg(long, value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
+    pub context: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+/// Gives shells the ids to complete, and people the policy's own "did you mean".
+#[derive(Clone)]
+struct RuleParser;
+
+impl clap::builder::TypedValueParser for RuleParser {
+    type Value = Rule;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        id: &std::ffi::OsStr,
+    ) -> Result<Rule, clap::Error> {
+        let parse = |id: &str| {
+            Rule::from_id(id.trim_matches(['[', ']'])).map_err(|unknown| unknown.to_string())
+        };
+        parse.parse_ref(command, argument, id)
+    }
+
+    fn possible_values(
+        &self,
+    ) -> Option<Box<dyn Iterator<Item = clap::builder::PossibleValue> + '_>> {
+        Some(Box::new(Rule::ALL.iter().map(|rule| rule.id().into())))
+    }
+}

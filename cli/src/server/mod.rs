@@ -1,0 +1,104 @@
+//! What happens to a manifest on its way to admission: kubectl merges it with the stored
+//! object, and the server fills in defaults. Without this, a field that a manifest never had
+//! would look removed.
+
+mod defaults;
+mod kept;
+mod shoot;
+mod spelling;
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::caveat::Caveat;
+
+/// Turns both objects into what a webhook would get, and says what that took on trust.
+pub(crate) fn prepare(
+    kind: &str,
+    new: &mut Value,
+    mut old: Option<&mut Value>,
+) -> BTreeSet<Caveat> {
+    let mut caveats = BTreeSet::new();
+    let old_is_live = old.as_deref().is_some_and(is_live);
+    if let Some(old) = old.as_deref_mut() {
+        if !old_is_live && defaults::fill(kind, old, None) {
+            caveats.insert(Caveat::Defaults);
+        }
+        if kept::carry_over(kind, new, old) {
+            caveats.insert(Caveat::Kept);
+        }
+    }
+    if kind == "Shoot" && shoot::complete(new, old.as_deref()) {
+        caveats.insert(Caveat::CloudProfile);
+    }
+    // A live copy shows which defaults its server has. So does an edited one.
+    let live = if old_is_live {
+        old.as_deref().cloned()
+    } else {
+        is_live(new).then(|| new.clone())
+    };
+    if defaults::fill(kind, new, live.as_ref()) {
+        caveats.insert(Caveat::Defaults);
+    }
+    if let Some(old) = old {
+        spelling::adopt(kind, new, old, old_is_live);
+    }
+    caveats
+}
+
+/// Whether the object was read from a server.
+pub(crate) fn is_live(object: &Value) -> bool {
+    let is_set = |key: &&str| !object["metadata"][key].is_null();
+    [
+        "uid",
+        "resourceVersion",
+        "generation",
+        "creationTimestamp",
+        "managedFields",
+    ]
+    .iter()
+    .any(is_set)
+}
+
+/// Whether an absent field may be one that `kubectl apply` would keep after all.
+pub(crate) fn lacks_apply_record(new: &Value, old: &Value) -> bool {
+    is_live(old) && !kept::is_edited_copy(new) && kept::last_applied(old).is_none()
+}
+
+/// The item of `others` that stands for `item`: its namesake, or else the one at its index.
+fn counterpart<'a>(others: &'a Value, index: usize, item: &Value) -> Option<&'a Value> {
+    let others = others.as_array()?;
+    let at_index = others.get(index);
+    match item.get("name") {
+        Some(name) => at_index
+            .into_iter()
+            .chain(others)
+            .find(|other| other.get("name") == Some(name)),
+        None => at_index,
+    }
+}
+
+/// Sets a value that is absent or null, with the mappings above it. Tells whether it did.
+fn set_absent(object: &mut Value, path: &[&str], value: &Value) -> bool {
+    if value.is_null() {
+        return false;
+    }
+    let mut slot = object;
+    for key in path {
+        if !slot.is_null() && !slot.is_object() {
+            return false;
+        }
+        slot = &mut slot[key];
+    }
+    let is_absent = slot.is_null();
+    if is_absent {
+        *slot = value.clone();
+    }
+    is_absent
+}
+
+/// Copies a value from `old` unless `new` has one. Tells whether it did.
+fn borrow(new: &mut Value, old: &Value, path: &[&str]) -> bool {
+    set_absent(new, path, path.iter().fold(old, |value, key| &value[key]))
+}

@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+
+use poolwarden_cli::{InputError, Inputs, Report, Source, reader};
+use serde_json::Value;
+
+pub const RUNNERS: &str = "\
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerDeployment
+metadata:
+  name: ci
+  namespace: build
+spec:
+  replicas: 12
+  template:
+    spec:
+      repository: example/app
+      image: example.com/runner:1
+";
+
+pub fn source(name: &str, text: &str) -> Source {
+    Source::read(name, text.as_bytes()).unwrap()
+}
+
+pub fn inputs(new: &str, old: Option<&str>) -> Inputs {
+    Inputs {
+        new: vec![source("new.yaml", new)],
+        old: old.map(|old| vec![source("old.yaml", old)]),
+        ..Inputs::default()
+    }
+}
+
+pub fn check(new: &str, old: &str) -> Report {
+    inputs(new, Some(old)).check().unwrap()
+}
+
+pub fn refusal(inputs: &Inputs) -> String {
+    inputs
+        .check()
+        .map(|report| report.summary())
+        .map_err(|error: InputError| error.to_string())
+        .unwrap_err()
+}
+
+pub fn values(text: &str) -> Vec<Value> {
+    reader::read(text.as_bytes())
+        .unwrap()
+        .roots()
+        .map(|root| root.to_value())
+        .collect()
+}
+
+pub fn value(text: &str) -> Value {
+    values(text).remove(0)
+}
+
+/// `replace`, but a pattern that is not there is a mistake in the test.
+#[track_caller]
+pub fn edited(text: &str, from: &str, to: &str) -> String {
+    assert!(text.contains(from), "no {from:?} in {text}");
+    text.replace(from, to)
+}
+
+/// Each affected pool as `pool effect: fields`.
+pub fn forecast(report: &Report) -> Vec<String> {
+    let entries = report.objects.iter().flat_map(|object| &object.forecast);
+    entries
+        .map(|entry| {
+            format!(
+                "{} {}: {}",
+                entry.pool,
+                entry.effect.as_str(),
+                entry.fields.join(" ")
+            )
+        })
+        .collect()
+}
+
+pub fn examples() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples")).unwrap();
+    let folders: Vec<PathBuf> = entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.join("new.yaml").exists())
+        .collect();
+    assert!(!folders.is_empty());
+    folders
+}
