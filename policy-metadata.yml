@@ -1,18 +1,79 @@
+# Written by `make generate`. Do not edit.
 rules:
-- apiGroups: [actions.summerwind.dev]
-  apiVersions: [v1alpha1]
-  resources: [runnerdeployments, runnerreplicasets, runnersets, runners, horizontalrunnerautoscalers]
-  operations: [CREATE, UPDATE]
-- apiGroups: [actions.github.com]
-  apiVersions: [v1alpha1]
-  resources: [autoscalingrunnersets]
-  operations: [CREATE, UPDATE]
+- apiGroups:
+  - actions.github.com
+  apiVersions:
+  - v1alpha1
+  resources:
+  - autoscalingrunnersets
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - actions.summerwind.dev
+  apiVersions:
+  - v1alpha1
+  resources:
+  - horizontalrunnerautoscalers
+  - runnerdeployments
+  - runnerreplicasets
+  - runners
+  - runnersets
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - core.gardener.cloud
+  apiVersions:
+  - v1beta1
+  resources:
+  - shoots
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - extensions.gardener.cloud
+  apiVersions:
+  - v1alpha1
+  resources:
+  - workers
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - hypershift.openshift.io
+  apiVersions:
+  - v1beta1
+  resources:
+  - hostedclusters
+  - nodepools
+  operations:
+  - CREATE
+  - UPDATE
 annotations:
+  io.artifacthub.displayName: poolwarden
+  io.artifacthub.keywords: actions-runner-controller, gardener, hypershift, rollout, finalizer
+  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, Shoot, Worker, NodePool, HostedCluster
+  io.kubewarden.policy.category: Resource validation
+  io.kubewarden.policy.description: Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials
+  io.kubewarden.policy.license: Apache-2.0
+  io.kubewarden.policy.ociUrl: registry.example.com/poolwarden
+  io.kubewarden.policy.severity: medium
   io.kubewarden.policy.title: poolwarden
+  io.kubewarden.policy.version: 0.1.0
 mutating: true
 backgroundAudit: true
 contextAwareResources:
-- {apiVersion: v1, kind: Secret}
+- apiVersion: actions.github.com/v1alpha1
+  kind: AutoscalingRunnerSet
+- apiVersion: hypershift.openshift.io/v1beta1
+  kind: HostedCluster
+- apiVersion: hypershift.openshift.io/v1beta1
+  kind: NodePool
+- apiVersion: v1
+  kind: Secret
 executionMode: kubewarden-wapc
 policyType: kubernetes
-hostCapabilities: [kubernetes/get_resource, kubernetes/list_resources_all]
+hostCapabilities:
+- kubernetes/get_resource
+- kubernetes/list_resources_all

@@ -1,19 +1,32 @@
 //! Build chores. The Makefile is their front door.
 
 mod annotate;
+mod generate;
 mod metadata;
+mod push;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
-const USAGE: &str = "usage: xtask annotate MODULE METADATA OUT";
+const USAGE: &str = "usage: xtask annotate MODULE METADATA OUT
+       xtask generate [--check]
+       xtask push MODULE METADATA REGISTRY [--plain-http]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     match *arguments.iter().map(String::as_str).collect::<Vec<_>>() {
         ["annotate", module, metadata, out] => {
-            annotate::run(Path::new(module), Path::new(metadata), Path::new(out))
+            annotate::run(module.as_ref(), metadata.as_ref(), out.as_ref())
+        }
+        ["generate"] => generate::files()?.write(&root),
+        ["generate", "--check"] => generate::files()?.check(&root),
+        ["push", module, metadata, registry] => {
+            push::run(module, metadata.as_ref(), registry, false)
+        }
+        ["push", module, metadata, registry, "--plain-http"] => {
+            push::run(module, metadata.as_ref(), registry, true)
         }
         _ => bail!(USAGE),
     }

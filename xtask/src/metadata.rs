@@ -6,6 +6,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The OCI reference of this version in a repository.
+pub fn tagged(repository: &str) -> String {
+    format!("{repository}:v{VERSION}")
+}
+
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Metadata {

@@ -1,0 +1,13 @@
+# Written by `make generate`. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+patches:
+- patch: |
+    - op: replace
+      path: /spec/backgroundAudit
+      value: true
+  target:
+    kind: ClusterAdmissionPolicy
+    labelSelector: poolwarden.io/system=arc-runner-deployments,app.kubernetes.io/component=pools
+resources:
+- resources.yaml

@@ -1,0 +1,26 @@
+# Written by `make generate`. Do not edit.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/component: pools
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: gardener-shoots
+  name: poolwarden-gardener-shoots
+spec:
+  backgroundAudit: false
+  failurePolicy: Ignore
+  module: registry://registry.example.com/poolwarden:v0.1.0
+  mutating: true
+  rules:
+  - apiGroups:
+    - core.gardener.cloud
+    apiVersions:
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - shoots
+  settings:
+    lookups: []

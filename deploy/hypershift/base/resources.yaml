@@ -1,0 +1,27 @@
+# Written by `make generate`. Do not edit.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/component: pools
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: hypershift
+  name: poolwarden-hypershift
+spec:
+  backgroundAudit: false
+  failurePolicy: Ignore
+  module: registry://registry.example.com/poolwarden:v0.1.0
+  mutating: true
+  rules:
+  - apiGroups:
+    - hypershift.openshift.io
+    apiVersions:
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - hostedclusters
+    - nodepools
+  settings:
+    lookups: []

@@ -1,0 +1,31 @@
+//! Read access for one of Kubewarden's ServiceAccounts, under its charts' default names.
+
+use poolwarden::registry::System;
+use serde_json::{Value, json};
+
+use super::policy::metadata;
+
+const GROUP: &str = "rbac.authorization.k8s.io";
+
+pub fn rule(group: &str, plural: &str, verbs: &[&str]) -> Value {
+    json!({"apiGroups": [group], "resources": [plural], "verbs": verbs})
+}
+
+pub fn role_and_binding(
+    system: &System,
+    add_on: &str,
+    account: &str,
+    rules: &[Value],
+) -> Vec<Value> {
+    let (version, metadata) = (format!("{GROUP}/v1"), metadata(system, Some(add_on)));
+    vec![
+        json!({"apiVersion": version, "kind": "ClusterRole", "metadata": metadata, "rules": rules}),
+        json!({
+            "apiVersion": version,
+            "kind": "ClusterRoleBinding",
+            "metadata": metadata,
+            "roleRef": {"apiGroup": GROUP, "kind": "ClusterRole", "name": metadata["name"]},
+            "subjects": [{"kind": "ServiceAccount", "namespace": "kubewarden", "name": account}],
+        }),
+    ]
+}

@@ -1,0 +1,44 @@
+//! `policy-metadata.yml`, which `annotate` puts into the module.
+
+use poolwarden::lookup::Resource;
+use poolwarden::registry::{Kind, SYSTEMS};
+
+use super::{CREATE_AND_UPDATE, REPOSITORY, admission_rules, grants};
+use crate::metadata::{Metadata, VERSION};
+
+const DESCRIPTION: &str = "Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials";
+const KEYWORDS: &str = "actions-runner-controller, gardener, hypershift, rollout, finalizer";
+
+pub fn metadata() -> Metadata {
+    // Metadata cannot select by label, and `kwctl scaffold manifest` would turn
+    // a rule for Secrets into a fail-closed webhook on every one of them.
+    let kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
+    let kinds: Vec<&Kind> = kinds.filter(|kind| kind.labels.is_empty()).collect();
+    let names = Vec::from_iter(kinds.iter().map(|kind| kind.kind)).join(", ");
+    let annotations = [
+        ("io.artifacthub.displayName", "poolwarden"),
+        ("io.artifacthub.keywords", KEYWORDS),
+        ("io.artifacthub.resources", &names),
+        ("io.kubewarden.policy.category", "Resource validation"),
+        ("io.kubewarden.policy.description", DESCRIPTION),
+        ("io.kubewarden.policy.license", env!("CARGO_PKG_LICENSE")),
+        ("io.kubewarden.policy.ociUrl", REPOSITORY),
+        ("io.kubewarden.policy.severity", "medium"),
+        ("io.kubewarden.policy.title", "poolwarden"),
+        ("io.kubewarden.policy.version", VERSION),
+    ];
+    Metadata {
+        protocol_version: None,
+        rules: admission_rules(kinds, CREATE_AND_UPDATE),
+        annotations: annotations.map(|(k, v)| (k.into(), v.into())).into(),
+        mutating: true,
+        background_audit: true,
+        context_aware_resources: grants(Resource::ALL),
+        execution_mode: "kubewarden-wapc".to_owned(),
+        policy_type: "kubernetes".to_owned(),
+        host_capabilities: vec![
+            "kubernetes/get_resource".to_owned(),
+            "kubernetes/list_resources_all".to_owned(),
+        ],
+    }
+}
