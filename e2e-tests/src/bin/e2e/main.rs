@@ -1,0 +1,70 @@
+//! `make e2e`: the built module behind a real API server, driven by kubectl and helm.
+//!
+//! Arguments choose steps by name; without any, all of them run.
+
+mod adoption;
+mod approval;
+mod audit;
+mod helm;
+mod load;
+mod manifests;
+mod outage;
+mod registry;
+mod rotation;
+mod samples;
+mod stage;
+mod writes;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use stage::{Stage, Step};
+
+/// Each step installs the policies anew, and has namespaces of its own.
+const STEPS: &[(&str, Step)] = &[
+    ("manifests", manifests::accepted_by_the_crd),
+    ("rbac", manifests::grant_least_access),
+    ("writes", writes::every_way_of_writing),
+    ("monitor", writes::monitor_mode_only_warns),
+    ("adoption", adoption::changes_no_spec),
+    ("helm", helm::install_upgrade_uninstall),
+    ("approval", approval::round_trip),
+    ("approval-lookups", approval::counts_node_pools),
+    ("rotation-arc", rotation::restarts_the_listener),
+    ("rotation-hypershift", rotation::refuses_an_edit_in_place),
+    ("outage", outage::blocks_only_gated_changes),
+    ("audit", audit::reports_stored_faults),
+    ("registry", registry::push_pull_run),
+    ("load", load::answers_many_clients),
+];
+
+fn main() -> Result<ExitCode> {
+    let chosen: Vec<String> = std::env::args().skip(1).collect();
+    let names = Vec::from_iter(STEPS.iter().map(|step| step.0));
+    for name in &chosen {
+        let known = names.contains(&name.as_str());
+        ensure!(known, "no step {name}; there are: {}", names.join(", "));
+    }
+
+    let stage = Stage::start()?;
+    let mut failures = 0;
+    for (name, step) in STEPS {
+        if !chosen.is_empty() && !chosen.iter().any(|it| it == name) {
+            continue;
+        }
+        let start = Instant::now();
+        let (status, text) = match step(&stage) {
+            Ok(shown) => ("ok", shown),
+            Err(error) if error.is::<stage::Skipped>() => ("SKIPPED", error.to_string()),
+            Err(error) => {
+                failures += 1;
+                ("FAILED", format!("{error:#}"))
+            }
+        };
+        let seconds = start.elapsed().as_secs();
+        println!("{status:<8}{name:<20}{seconds:>4} s  {text}");
+    }
+    Ok(ExitCode::from(u8::from(failures > 0)))
+}

@@ -1,0 +1,80 @@
+//! Objects that upstream's CRDs accept, each with an edit that replaces its pool.
+
+use anyhow::{Context, Result, ensure};
+use poolwarden::registry::{Kind, SYSTEMS};
+use serde_json::Value;
+
+pub struct Sample {
+    kind: &'static str,
+    manifest: &'static str,
+    edit: (&'static str, &'static str),
+}
+
+macro_rules! sample {
+    ($kind:literal, $file:literal, $from:literal => $to:literal) => {
+        Sample {
+            kind: $kind,
+            manifest: include_str!(concat!("../../../fixtures/", $file)),
+            edit: ($from, $to),
+        }
+    };
+}
+
+pub const RUNNER_DEPLOYMENT: Sample =
+    sample!("RunnerDeployment", "runner-deployment.yaml", "runner:1" => "runner:2");
+pub const SCALE_SET: Sample =
+    sample!("AutoscalingRunnerSet", "scale-set.yaml", "runner:1" => "runner:2");
+pub const NODE_POOL: Sample = sample!("NodePool", "node-pool.yaml", "4.19.1" => "4.19.2");
+pub const HOSTED_CLUSTER: Sample =
+    sample!("HostedCluster", "hosted-cluster.yaml", "pull-1" => "pull-2");
+
+const ALL: [Sample; 7] = [
+    RUNNER_DEPLOYMENT,
+    sample!("RunnerSet", "runner-set.yaml", "runner:1" => "runner:2"),
+    SCALE_SET,
+    sample!("Shoot", "shoot.yaml", "m5.large" => "m5.xlarge"),
+    sample!("Worker", "worker.yaml", "m5.large" => "m5.xlarge"),
+    HOSTED_CLUSTER,
+    NODE_POOL,
+];
+
+/// Runs a check on every sample. Fails if a system has none.
+pub fn for_each(mut check: impl FnMut(&Sample) -> Result<()>) -> Result<usize> {
+    for system in SYSTEMS {
+        let covered = |kind: &Kind| ALL.iter().any(|sample| sample.kind == kind.kind);
+        let any_covered = system.kinds.iter().any(covered);
+        ensure!(any_covered, "{} has no sample", system.id);
+    }
+    for sample in &ALL {
+        check(sample).context(sample.kind)?;
+    }
+    Ok(ALL.len())
+}
+
+impl Sample {
+    pub fn original(&self) -> Value {
+        parse(self.manifest)
+    }
+
+    pub fn edited(&self) -> Value {
+        parse(&self.manifest.replace(self.edit.0, self.edit.1))
+    }
+
+    /// Whether approval applies.
+    pub fn is_gated(&self) -> bool {
+        let mut kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
+        kinds.any(|kind| kind.kind == self.kind && kind.gated)
+    }
+}
+
+/// A scale set that rule `scale-bounds` denies.
+pub fn faulty() -> Value {
+    let mut object = SCALE_SET.original();
+    object["metadata"]["name"] = "faulty".into();
+    object["spec"]["minRunners"] = 13.into();
+    object
+}
+
+fn parse(manifest: &str) -> Value {
+    serde_yaml::from_str(manifest).expect("a fixture is valid YAML")
+}

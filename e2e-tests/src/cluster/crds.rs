@@ -1,0 +1,64 @@
+//! The CRDs of the guarded systems.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use poolwarden::registry::{Kind, SYSTEMS};
+use serde_json::{Value, json};
+
+use super::Cluster;
+
+/// The folder with upstream's own CRDs, if `POOLWARDEN_UPSTREAM` is set.
+pub fn upstream_crds() -> Result<Option<PathBuf>> {
+    let upstream = std::env::var_os("POOLWARDEN_UPSTREAM").filter(|path| !path.is_empty());
+    let crds = upstream.map(|path| std::path::absolute(PathBuf::from(path).join("crds")));
+    Ok(crds.transpose()?)
+}
+
+impl Cluster {
+    /// Installs [`upstream_crds`], and a CRD without a schema for each kind that
+    /// they lack. A Shoot always gets one: Gardener serves it from its own API server.
+    pub fn install_crds(&self) -> Result<()> {
+        if let Some(folder) = upstream_crds()? {
+            let folder = format!("--filename={}", folder.display());
+            self.kubectl(&["create", "--recursive", &folder]).run()?;
+        }
+        let installed = self.kubectl(&["get", "crds", "--no-headers"]).run()?.stdout;
+        let installed: Vec<_> = installed.split_whitespace().collect();
+        let kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
+        let missing: Vec<_> = kinds
+            .filter(|kind| !kind.group.is_empty() && !kind.group.ends_with(".k8s.io"))
+            .filter(|kind| !installed.contains(&crd_name(kind).as_str()))
+            .map(schemaless_crd)
+            .collect();
+        self.kubectl(&["apply"]).objects(&missing).run()?;
+        let established = ["--all", "--for=condition=Established", "--timeout=3m"];
+        self.kubectl(&["wait", "crds"]).args(&established).run()?;
+        Ok(())
+    }
+}
+
+fn crd_name(kind: &Kind) -> String {
+    format!("{}.{}", kind.plural, kind.group)
+}
+
+fn schemaless_crd(kind: &Kind) -> Value {
+    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": crd_name(kind)},
+        "spec": {
+            "group": kind.group,
+            "names": {"kind": kind.kind, "plural": kind.plural},
+            "scope": "Namespaced",
+            "versions": [{
+                "name": kind.version,
+                "served": true,
+                "storage": true,
+                "subresources": {"status": {}},
+                "schema": {"openAPIV3Schema": schema},
+            }],
+        },
+    })
+}

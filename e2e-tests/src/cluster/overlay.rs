@@ -1,0 +1,81 @@
+//! Installs `deploy/` through a Kustomize overlay, as an admin would.
+
+use std::fs;
+
+use anyhow::Result;
+use poolwarden::registry::SYSTEMS;
+use serde_json::{Value, json};
+
+use super::Cluster;
+use crate::server::{Implementation, Policy, PolicyServer};
+use crate::{repository_path, yaml_documents};
+
+/// Every system's base, and what goes on top.
+#[derive(Clone, Debug, Default)]
+pub struct Overlay {
+    /// Such as `approval`, in order, for each system that has them.
+    pub add_ons: Vec<&'static str>,
+    /// Merged into the `spec` of every policy.
+    pub spec: Option<Value>,
+}
+
+impl Overlay {
+    pub fn with(add_ons: &[&'static str]) -> Self {
+        Self {
+            add_ons: add_ons.to_vec(),
+            spec: None,
+        }
+    }
+
+    fn kustomization(&self) -> Value {
+        let folders = |name: &str| {
+            let folders = SYSTEMS.iter().map(|s| format!("deploy/{}/{name}", s.id));
+            Vec::from_iter(folders.filter(|folder| repository_path(folder).is_dir()))
+        };
+        let kind = "ClusterAdmissionPolicy";
+        let patches = self.spec.iter().map(|spec| {
+            let patch = json!({"kind": kind, "metadata": {"name": "any"}, "spec": spec});
+            json!({"target": {"kind": kind}, "patch": patch.to_string()})
+        });
+        json!({
+            "resources": folders("base"),
+            "components": Vec::from_iter(self.add_ons.iter().flat_map(|name| folders(name))),
+            "patches": Vec::from_iter(patches),
+        })
+    }
+}
+
+impl Cluster {
+    /// The objects that `kubectl kustomize` makes of an overlay.
+    pub fn render(&self, overlay: &Overlay) -> Result<Vec<Value>> {
+        let folder = tempfile::tempdir_in(self.folder())?;
+        // Kustomize takes no absolute paths.
+        std::os::unix::fs::symlink(repository_path("deploy"), folder.path().join("deploy"))?;
+        let kustomization = overlay.kustomization().to_string();
+        fs::write(folder.path().join("kustomization.yaml"), kustomization)?;
+        let rendered = self.kubectl(&["kustomize", &folder.path().to_string_lossy()]);
+        yaml_documents(&rendered.run()?.stdout)
+    }
+
+    /// Does the work of Kubewarden's controller for an overlay: applies its RBAC,
+    /// serves its policies and makes them the cluster's only webhooks.
+    pub fn install(
+        &self,
+        overlay: &Overlay,
+        implementation: &Implementation,
+    ) -> Result<PolicyServer> {
+        let (manifests, rbac): (Vec<_>, Vec<_>) = self
+            .render(overlay)?
+            .into_iter()
+            .partition(|object| object["kind"] == "ClusterAdmissionPolicy");
+        if !rbac.is_empty() {
+            self.kubectl(&["apply"]).objects(&rbac).run()?;
+        }
+        let policies = manifests.iter().map(Policy::from_manifest);
+        let policies = policies.collect::<Result<Vec<_>>>()?;
+        let server = PolicyServer::start(self, implementation, &policies)?;
+        let webhooks = manifests.iter().map(|m| self.webhook_for(m, &server));
+        self.set_webhooks(&webhooks.collect::<Vec<_>>())?;
+        Ok(server)
+    }
+}
