@@ -74,6 +74,10 @@ impl Quantity {
         } else {
             scaled.checked_add(factor - 1)? / factor
         };
+        let magnitude = match notation {
+            Notation::Binary(_) => magnitude.min(i128::from(i64::MAX) * NANO),
+            _ => magnitude,
+        };
         Some(Quantity {
             nanos: if text.starts_with('-') {
                 -magnitude
@@ -165,6 +169,7 @@ mod tests {
             ("10e5", "1e6"),
             ("0.0000000001", "1n"),
             ("0Gi", "0"),
+            ("8Ei", "9223372036854775807"),
             ("1.500", "1.500"),
             ("+1Gi", "+1Gi"),
             ("lots", "lots"),

@@ -63,8 +63,11 @@ impl Verdict {
     /// All reasons for a denial, in one message.
     pub fn denial(&self) -> Option<String> {
         let word = |finding: &Finding| {
-            let lines: Vec<_> = finding.lines().collect();
-            format!("[{}] {}", finding.rule.id(), lines.join("; "))
+            let start = format!("[{}] {}", finding.rule.id(), finding.message);
+            finding.help.iter().fold(start, |text, line| {
+                let separator = if text.ends_with(':') { " " } else { "; " };
+                text + separator + line
+            })
         };
         let mut reasons = self.reasons();
         let mut parts: Vec<_> = reasons

@@ -36,10 +36,9 @@ pub fn gate(
         None => format!("an unknown number of {}", unit.plural()),
     };
     let names: Vec<_> = gated.iter().map(|rollout| &*rollout.pool).collect();
-    let reason = format!(
-        "affects {size} in {} (minAffected is {threshold})",
-        quoted_list(&names)
-    );
+    let pools = if names.len() == 1 { "pool" } else { "pools" };
+    let names = quoted_list(&names);
+    let reason = format!("affects {size} in {pools} {names} (minAffected is {threshold})");
     require(review, kind, &reason, changed_pools(sides));
 }
 

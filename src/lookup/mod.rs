@@ -123,6 +123,7 @@ impl Resource {
                 "spec.githubConfigSecret",
                 "spec.githubServerTLS",
                 "spec.maxRunners",
+                "spec.minRunners",
                 "spec.proxy.http.credentialSecretRef",
                 "spec.proxy.https.credentialSecretRef",
                 "spec.vaultConfig.type",

@@ -1,5 +1,6 @@
 //! What a pool's own settings can have wrong.
 
+use super::pools::Docker;
 use super::selectors::{self, Owner};
 use super::{RUNNER_FINALIZER, is_owned_by_arc};
 use crate::engine::Input;
@@ -9,7 +10,7 @@ use crate::object::Object;
 use crate::report::Faults;
 use crate::review::Review;
 use crate::systems::arc_pod;
-use crate::{Rule, quantity, references};
+use crate::{Rule, references};
 
 pub const CREDENTIALS: &str = "spec.githubAPICredentialsFrom.secretRef.name";
 pub const TEMPLATE_CREDENTIALS: &str = "spec.template.spec.githubAPICredentialsFrom.secretRef.name";
@@ -50,9 +51,7 @@ pub fn runner_set(object: &Object<'_>, faults: &mut Faults) {
     {
         faults.add(Rule::RunnerTemplate, "spec.workVolumeClaimTemplate.accessModes", "must list only ReadWriteOnce or ReadWriteMany, at least one, since containerMode is kubernetes");
     }
-    if super::pools::Docker::of(spec).has_sidecar
-        && quantity::printed(spec.get("volumeSizeLimit")).text() == "0"
-    {
+    if Docker::of(spec).lacks_volume {
         faults.add(Rule::SuspectConfig, "spec.volumeSizeLimit", "is 0 while the Docker sidecar needs that volume, so ARC makes no runner; raise or remove it");
     }
 }

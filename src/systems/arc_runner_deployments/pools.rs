@@ -64,7 +64,9 @@ pub fn replica_set<'a>(object: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a
 pub struct Docker {
     is_possible: bool,
     is_within_runner: bool,
-    pub has_sidecar: bool,
+    has_sidecar: bool,
+    /// The sidecar needs a volume that `volumeSizeLimit: 0` turns off.
+    pub lacks_volume: bool,
 }
 
 impl Docker {
@@ -72,10 +74,13 @@ impl Docker {
         let is_possible = spec.get("containerMode").text() != "kubernetes";
         let is_within_runner = is_possible && spec.get("dockerdWithinRunnerContainer").is_true();
         let is_enabled = *spec.get("dockerEnabled") != Json::Flag(false);
+        let has_sidecar = is_possible && is_enabled && !is_within_runner;
+        let has_no_volume = quantity::printed(spec.get("volumeSizeLimit")).text() == "0";
         Docker {
             is_possible,
             is_within_runner,
-            has_sidecar: is_possible && is_enabled && !is_within_runner,
+            has_sidecar,
+            lacks_volume: has_sidecar && has_no_volume,
         }
     }
 }
@@ -111,8 +116,13 @@ pub fn runner_set<'a>(object: &Object<'a>, _: Write<'_, 'a>) -> Vec<Pool<'a>> {
         field("spec.dockerMTU", runs_docker),
         field("spec.dockerRegistryMirror", runs_docker),
     ];
+    let mut volume = field("spec.volumeSizeLimit", true).normalised(quantity::amount);
+    if docker.lacks_volume {
+        // The controller then fails before it replaces anything.
+        volume = volume.causes(Effect::Replace, Certainty::May);
+    }
     for has_quantity in [
-        field("spec.volumeSizeLimit", true).normalised(quantity::amount),
+        volume,
         field("spec.dockerVarRunVolumeSizeLimit", docker.has_sidecar).normalised(quantity::amount),
         field("spec.workVolumeClaimTemplate", !docker.is_possible),
     ] {

@@ -7,6 +7,7 @@ use crate::json::Json;
 use crate::keys::{CREDENTIALS_HASH, TRACK_CREDENTIALS};
 use crate::lookup::Resource;
 use crate::object::Object;
+use crate::report::Help;
 use crate::review::Review;
 use crate::text::{clip, shell_word};
 use crate::{Action, Rule};
@@ -112,10 +113,7 @@ fn deliver_or_warn(review: &mut Review<'_, '_>, baseline: &mut Baseline, name: &
         clip(name, 63)
     );
     let mut finding = review.report.warn(RULE, "", &message);
-    finding.help(&delivery_command(&review.new, true));
-    if is_proxy {
-        finding.help(RUNNERS_KEEP_PROXY);
-    }
+    explain_delivery(&mut finding, &review.new, name, true);
 }
 
 fn stamp_of<'a>(set: &Object<'a>) -> Json<'a> {
@@ -151,20 +149,30 @@ fn stamp(review: &mut Review<'_, '_>, value: &str) {
         .add_as(Action::Fix, RULE, "spec.listenerTemplate", message);
 }
 
-/// `is_tracked`: the Secret consents and the set has a baseline for it.
-fn delivery_command(set: &Object<'_>, is_tracked: bool) -> String {
+/// Adds the command that restarts the listener. `is_tracked`: the Secret consents, and the set
+/// has a baseline for it.
+fn explain_delivery(finding: &mut Help<'_>, set: &Object<'_>, secret: &str, is_tracked: bool) {
     let (name, namespace) = (shell_word(set.name()), shell_word(set.namespace()));
+    let target = format!("autoscalingrunnerset {name} -n {namespace}");
     if !is_tracked {
-        let labels = format!(
-            "actions.github.com/scale-set-name={name},actions.github.com/scale-set-namespace={namespace}"
-        );
-        format!("kubectl delete autoscalinglistener -A -l {labels}")
+        let label = "actions.github.com/scale-set";
+        let labels = format!("{label}-name={name},{label}-namespace={namespace}");
+        finding.help(&format!(
+            "kubectl delete autoscalinglistener -A -l {labels}"
+        ));
     } else if TRACKING.is_strong(set) {
-        format!("kubectl patch autoscalingrunnerset {name} -n {namespace} --type merge -p '{{}}'")
+        finding.help(&format!("kubectl patch {target} --type merge -p '{{}}'"));
     } else {
-        format!(
-            "kubectl annotate --overwrite autoscalingrunnerset {name} -n {namespace} {TRACK_CREDENTIALS}=restart"
-        )
+        finding.help(&format!(
+            "kubectl annotate --overwrite {target} {TRACK_CREDENTIALS}=restart"
+        ));
+        finding.help("if Helm or Git sets that annotation, change it there instead, or the next upgrade conflicts");
+    }
+    if set.at("spec.minRunners").count() > Some(0) {
+        finding.help("under --update-strategy=eventual, the listener comes back only once the warm runners (minRunners) are gone");
+    }
+    if is_for_proxy(set, secret) {
+        finding.help(RUNNERS_KEEP_PROXY);
     }
 }
 
@@ -206,10 +214,7 @@ fn content_edit(review: &mut Review<'_, '_>, uses: &dyn Fn(&Object<'_>, &str) ->
             set.name()
         );
         let mut finding = review.report.warn(RULE, "data", &message);
-        finding.help(&delivery_command(set, is_tracked));
-        if is_for_proxy(set, edited.name()) {
-            finding.help(RUNNERS_KEEP_PROXY);
-        }
+        explain_delivery(&mut finding, set, edited.name(), is_tracked);
     }
     review.announce(&engine::referenced_edit(&|content| {
         let mut stale = Vec::new();

@@ -47,10 +47,7 @@ pub fn violations<'a>(
                 "cannot switch between rolling and in-place; add a new pool instead",
             );
         } else if is_in_place(after) {
-            for field in fixed
-                .iter()
-                .filter(|field| before.at(field).pruned() != after.at(field).pruned())
-            {
+            for field in fixed.iter().filter(|field| differs(before, after, field)) {
                 add(field, FIXED);
             }
             let [from, to] =
@@ -66,24 +63,33 @@ pub fn violations<'a>(
     found
 }
 
+fn differs<'a>(before: &Json<'a>, after: &Json<'a>, field: &str) -> bool {
+    let (before, after) = (before.at(field).pruned(), after.at(field).pruned());
+    // Gardener fills in a name that is left out.
+    let is_defaulted = field.ends_with(".name") && (before.is_null() || after.is_null());
+    before != after && !is_defaulted
+}
+
 pub fn check_shoot<'a>(old: &Object<'a>, new: &Object<'a>, report: &mut Report<'_>) {
     let layout = &shoot::LAYOUT;
     for (path, text) in violations(old, new, layout, new.at("spec.provider.type").text()) {
         report.add_at(RULE, &path, text);
     }
-    let pairs = pairs(old, new, layout);
-    let mut in_place = pairs
-        .iter()
-        .map(|(_, pool)| *pool)
-        .filter(|pool| is_in_place(pool));
-    let needs_new_nodes = |pool: &Json<'a>| {
-        shoot::dns_needs_new_nodes(new, shoot::effective(new, pool, layout.version))
+    // Gardener judges this by the old spec alone.
+    let in_place = || {
+        old.at(layout.list)
+            .items()
+            .iter()
+            .filter(|pool| is_in_place(pool))
     };
-    if old.at(DNS).is_true() != new.at(DNS).is_true() && in_place.clone().any(needs_new_nodes) {
+    let needs_new_nodes = |pool: &Json<'a>| {
+        shoot::dns_needs_new_nodes(old, shoot::effective(old, pool, layout.version))
+    };
+    if old.at(DNS).is_true() != new.at(DNS).is_true() && in_place().any(needs_new_nodes) {
         report.add_at(RULE, DNS, "cannot change while an in-place pool is below Kubernetes 1.34 or kube-proxy uses IPVS; upgrade that pool or leave IPVS first");
     }
     let (before, after) = (Operations::of(old, NOW), Operations::of(new, NOW));
-    if in_place.any(|pool| after.forces(pool.name()) && !before.forces(pool.name())) {
+    if in_place().any(|pool| after.forces(pool.name()) && !before.forces(pool.name())) {
         report.add_at(RULE, NOW_PATH, "asks for rollout-workers on an in-place pool, which has no rollout; name only rolling pools");
     }
 }

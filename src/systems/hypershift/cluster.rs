@@ -162,14 +162,22 @@ fn proxies_api(cluster: &Object<'_>) -> bool {
         "" => "172.20.0.1",
         address => address,
     };
-    let api_server = [
-        "kubernetes",
-        address,
-        first_cidr("spec.networking.serviceNetwork"),
-        first_cidr("spec.networking.clusterNetwork"),
-    ];
-    let is_exempt = api_server
-        .iter()
-        .any(|name| !name.is_empty() && proxy.get("noProxy").text().contains(name));
+    let networks = [
+        "spec.networking.serviceNetwork",
+        "spec.networking.clusterNetwork",
+    ]
+    .map(first_cidr);
+    // A range or a domain can exempt it too, which is why this case is only `likely`.
+    let is_exempt = proxy
+        .get("noProxy")
+        .text()
+        .split(',')
+        .map(str::trim)
+        .any(|entry| {
+            entry.contains("kubernetes")
+                || entry == "*"
+                || entry == address
+                || (!entry.is_empty() && networks.contains(&entry))
+        });
     is_public && !is_exempt
 }
