@@ -13,7 +13,7 @@ use crate::lookup::{Answer, Failure, Resource};
 use crate::object::{Object, Sections, Write};
 use crate::registry::{Kind, Label};
 use crate::review::Review;
-use crate::text::clip;
+use crate::text::reference;
 use crate::{Action, Rule};
 
 const RULE: Rule = Rule::CredentialsChanged;
@@ -65,6 +65,16 @@ pub fn is_edited(write: Write<'_, '_>, key: Option<&str>) -> bool {
     write
         .old
         .is_some_and(|old| content(old, key) != content(write.new, key))
+}
+
+/// Without a lookup that lists, nobody can be told that they use an edited Secret.
+pub fn warn_if_blind(review: &mut Review<'_, '_>) {
+    let mut lookups = review.settings.lookups().iter();
+    let is_blind = !lookups.any(|resource| resource.is_listed());
+    if is_blind && !review.report.has(RULE) && is_edited(review.write(), None) {
+        let message = "cannot tell who uses this, or enforce a rotation: the policy's lookups setting needs autoscalingrunnersets or hostedclusters";
+        review.report.warn(RULE, "data", message);
+    }
 }
 
 fn content<'a>(object: &Object<'a>, key: Option<&str>) -> Json<'a> {
@@ -193,9 +203,9 @@ impl Tracking {
             Answer::Absent => Failure::NotFound.cause(),
             Answer::Unknown(failure) => failure.cause(),
         };
-        let name = clip(name, 63);
+        let name = reference(name);
         let message = format!(
-            "could not read Secret \"{name}\": {cause}; its baseline stays, and nothing restarts"
+            "could not read Secret {name}: {cause}; its baseline stays, and nothing restarts"
         );
         review.report.warn(RULE, PATH, &message);
         Err(())
@@ -229,9 +239,9 @@ impl Baseline {
     fn add(&mut self, review: &mut Review<'_, '_>, name: &str, before: Option<&str>, now: String) {
         let held = match before {
             Some(before) if before.get(..TAG_DIGITS) != now.get(..TAG_DIGITS) => {
-                let name = clip(name, 63);
+                let name = reference(name);
                 let message = format!(
-                    "Secret \"{name}\" was re-created or restored, so it is unknown whether its content changed; nothing restarts, and tracking starts anew"
+                    "Secret {name} was re-created or restored, so it is unknown whether its content changed; nothing restarts, and tracking starts anew"
                 );
                 review.report.warn(RULE, PATH, &message);
                 now

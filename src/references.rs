@@ -4,7 +4,7 @@ use crate::Rule;
 use crate::lookup::{Answer, Fetched, Resource};
 use crate::object::Object;
 use crate::review::Review;
-use crate::text::clip;
+use crate::text::reference;
 
 /// Says what is wrong with an object that exists. The text continues "…, which".
 pub type Flaw = fn(&Object<'_>) -> Option<&'static str>;
@@ -26,9 +26,9 @@ pub fn check(review: &mut Review<'_, '_>, resource: Resource, path: &str, flaw: 
     };
     if let Some(problem) = problem {
         let text = format!(
-            "names {} \"{}\", which {problem}",
+            "names {} {}, which {problem}",
             resource.kind(),
-            clip(name.text(), 63)
+            reference(name.text())
         );
         review.report.add_at(Rule::MissingReference, path, &text);
     }

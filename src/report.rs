@@ -29,6 +29,10 @@ impl<'s> Report<'s> {
         self.settings.action(rule) != Action::Off
     }
 
+    pub fn has(&self, rule: Rule) -> bool {
+        self.findings.iter().any(|finding| finding.rule == rule)
+    }
+
     pub fn fixes(&self, rule: Rule) -> bool {
         self.settings.action(rule) == Action::Fix
     }

@@ -180,14 +180,12 @@ impl<'a> Review<'_, 'a> {
         else {
             return rollouts;
         };
-        let namespace = write.new.namespace();
-        let Some(listing) = self
-            .cluster
-            .list(members.resource, Rule::Rollout, &mut self.report)
-        else {
+        let listing = self.cluster.list(members.resource);
+        let Some(objects) = listing.as_ref().and_then(|listing| {
+            listing.in_namespace(write.new.namespace(), Rule::Rollout, &mut self.report)
+        }) else {
             return rollouts;
         };
-        let objects = listing.in_namespace(namespace);
         let describe = |side| (members.describe)(side, write, &objects);
         engine::compare(&describe(old), &describe(write.new))
     }

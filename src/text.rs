@@ -30,6 +30,25 @@ pub fn is_go_false(text: &str) -> bool {
     matches!(text, "0" | "f" | "F" | "false" | "False" | "FALSE")
 }
 
+/// Whether an object could have this name.
+pub fn is_object_name(name: &str) -> bool {
+    let is_letter = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.len() <= 253
+        && name.bytes().next().is_some_and(is_letter)
+        && name
+            .bytes()
+            .all(|byte| is_letter(byte) || b"-.".contains(&byte))
+}
+
+/// A reference's name in quotes. What is no name is not repeated: it could be a misplaced token.
+pub fn reference(name: &str) -> String {
+    if is_object_name(name) {
+        quoted_list(&[name])
+    } else {
+        "(not a valid name)".to_owned()
+    }
+}
+
 /// A name as one word of a shell command.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);

@@ -9,6 +9,7 @@ use super::{Failure, Lookups, Resource};
 use crate::json::{self, Json, NULL, Plan, Shape};
 use crate::object::{Object, Sections};
 use crate::report::Report;
+use crate::text::is_object_name;
 use crate::{Rule, Settings};
 
 const SECTIONS: Sections = &[
@@ -39,8 +40,11 @@ pub struct Fetched {
     reply: Reply,
 }
 
-/// The reply to a list, known to hold a list.
-pub struct Listing(Rc<str>);
+/// The reply to a list.
+pub struct Listing {
+    resource: Resource,
+    reply: Reply,
+}
 
 impl<'r> Cluster<'r> {
     pub fn new(settings: &'r Settings, lookups: &'r mut dyn Lookups) -> Self {
@@ -57,14 +61,10 @@ impl<'r> Cluster<'r> {
 
     /// Gets what `from` refers to, in its own namespace. `None` if the settings forbid it.
     pub fn get(&mut self, resource: Resource, from: &Object<'_>, name: &str) -> Option<Fetched> {
-        // The host puts the name into a URL path.
-        let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-.".contains(&byte);
-        let is_name = name.len() <= 253
-            && name.starts_with(|first: char| first.is_ascii_alphanumeric())
-            && name.bytes().all(is_name_byte);
         self.allows(resource).then(|| Fetched {
             name: name.to_owned(),
-            reply: if is_name {
+            // The host puts the name into a URL path.
+            reply: if is_object_name(name) {
                 self.once(resource, name, &|lookups| {
                     lookups.get(resource, from.namespace(), name)
                 })
@@ -74,26 +74,12 @@ impl<'r> Cluster<'r> {
         })
     }
 
-    /// `None` if the settings forbid it, or if it fails, which is reported under `rule`.
-    pub fn list(
-        &mut self,
-        resource: Resource,
-        rule: Rule,
-        report: &mut Report<'_>,
-    ) -> Option<Listing> {
-        if !self.allows(resource) {
-            return None;
-        }
-        let failure = match self.once(resource, "", &|lookups| lookups.list(resource)) {
-            Ok(text) if items(&text).is_some() => return Some(Listing(text)),
-            Ok(_) => Failure::Garbled,
-            Err(Failure::NotServed) => return Some(Listing("".into())),
-            Err(failure) => failure,
-        };
-        let (plural, cause) = (resource.plural(), failure.cause());
-        let message = format!("could not list {plural}, so this answer is incomplete: {cause}");
-        report.warn(rule, "", &message);
-        None
+    /// Lists a kind. `None` if the settings forbid it.
+    pub fn list(&mut self, resource: Resource) -> Option<Listing> {
+        self.allows(resource).then(|| Listing {
+            resource,
+            reply: self.once(resource, "", &|lookups| lookups.list(resource)),
+        })
     }
 
     fn once(
@@ -120,10 +106,16 @@ impl<'r> Cluster<'r> {
 }
 
 impl Fetched {
-    pub fn answer(&self) -> Answer<'_> {
+    pub fn answer<'t>(&'t self) -> Answer<'t> {
         match &self.reply {
-            Ok(text) => read(text, &|object| object.name() == self.name)
-                .map_or(Answer::Unknown(Failure::Garbled), Answer::Found),
+            Ok(text) => {
+                let object = named_object(text).filter(|object| object.name() == self.name);
+                let read =
+                    |mut object: Object<'t>| object.read(SECTIONS, None).ok().map(|()| object);
+                object
+                    .and_then(read)
+                    .map_or(Answer::Unknown(Failure::Garbled), Answer::Found)
+            }
             Err(Failure::NotFound) => Answer::Absent,
             Err(failure) => Answer::Unknown(*failure),
         }
@@ -131,37 +123,52 @@ impl Fetched {
 }
 
 impl Listing {
-    /// The live objects of one namespace, sorted by name.
-    pub fn in_namespace(&self, namespace: &str) -> Vec<Object<'_>> {
-        let is_wanted =
-            |object: &Object<'_>| object.namespace() == namespace && !object.is_terminating();
-        let items = items(&self.0).unwrap_or_default().into_iter();
-        let objects: Vec<_> = items
-            .filter_map(|item| read(item.get(), &is_wanted))
-            .collect();
-        let mut order = BTreeMap::new();
-        order.extend(objects.iter().map(Object::name).zip(0..));
-        order
-            .values()
-            .filter_map(|index: &usize| objects.get(*index).cloned())
-            .collect()
+    /// For a kind that need not be installed: it then has no objects.
+    pub fn if_served(mut self) -> Self {
+        if self.reply == Err(Failure::NotServed) {
+            self.reply = Ok(r#"{"items":[]}"#.into());
+        }
+        self
+    }
+
+    /// The live objects of one namespace, sorted by name. `None` if they are not all known,
+    /// which is reported under `rule`.
+    pub fn in_namespace(
+        &self,
+        namespace: &str,
+        rule: Rule,
+        report: &mut Report<'_>,
+    ) -> Option<Vec<Object<'_>>> {
+        let failure = match self.reply.as_ref().map(|text| items(text, namespace)) {
+            Ok(Some(objects)) => return Some(objects),
+            Ok(None) => Failure::Garbled,
+            Err(failure) => *failure,
+        };
+        let (plural, cause) = (self.resource.plural(), failure.cause());
+        let message = format!("could not list {plural}, so this answer is incomplete: {cause}");
+        report.warn(rule, "", &message);
+        None
     }
 }
 
-/// The items of a list reply, if it is one and each is a map.
-fn items(text: &str) -> Option<Vec<&RawValue>> {
+/// One unreadable item spoils the list: leaving it out would make a rollout look smaller.
+fn items<'t>(text: &'t str, namespace: &str) -> Option<Vec<Object<'t>>> {
     let list = json::parse(text, Plan::Shallow).ok()?;
     let Json::Raw(items) = *list.get("items") else {
         return None;
     };
-    let items: Vec<&RawValue> = serde_json::from_str(items.get()).ok()?;
-    items
-        .iter()
-        .all(|item| item.get().starts_with('{'))
-        .then_some(items)
+    let mut by_name = BTreeMap::new();
+    for item in serde_json::from_str::<Vec<&RawValue>>(items.get()).ok()? {
+        let mut object = named_object(item.get())?;
+        if object.namespace() == namespace && !object.is_terminating() {
+            object.read(SECTIONS, None).ok()?;
+            by_name.insert(object.name().to_owned(), object);
+        }
+    }
+    Some(by_name.into_values().collect())
 }
 
-fn read<'t>(text: &'t str, is_wanted: &dyn Fn(&Object<'_>) -> bool) -> Option<Object<'t>> {
-    let mut object = Object::new(&json::parse(text, Plan::Object).ok()?, NULL);
-    (is_wanted(&object) && object.read(SECTIONS, None).is_ok()).then_some(object)
+fn named_object(text: &str) -> Option<Object<'_>> {
+    let object = Object::new(&json::parse(text, Plan::Object).ok()?, NULL);
+    Some(object).filter(|object| !object.name().is_empty())
 }

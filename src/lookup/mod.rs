@@ -3,7 +3,7 @@
 mod cluster;
 mod snapshot;
 
-pub(crate) use cluster::{Answer, Cluster, Fetched};
+pub(crate) use cluster::{Answer, Cluster, Fetched, Listing};
 pub use snapshot::Snapshot;
 
 use crate::UnknownName;

@@ -10,7 +10,7 @@ use poolwarden_testkit::{fixtures, objects};
 use serde_json::{Value, json};
 
 /// A multiple of three bytes, so that its base64 starts every longer text's.
-pub const CANARY: &str = "canary-7c1e5";
+pub const CANARY: &str = "canary_7c1e5";
 
 pub struct Generator {
     rng: Rng,
@@ -136,6 +136,7 @@ impl Generator {
             "spec.template.spec.containers[runner].env[image].value",
             "spec.template.spec.containers[runner].command",
             "spec.githubConfigUrl",
+            "spec.githubConfigSecret",
             "spec.proxy.https.url",
             "spec.configuration.proxy.httpsProxy",
             "spec.provider.workers[cpu].providerConfig.key",

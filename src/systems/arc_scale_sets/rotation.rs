@@ -177,6 +177,7 @@ fn explain_delivery(finding: &mut Help<'_>, set: &Object<'_>, secret: &str, is_t
 }
 
 pub fn secret_edit(review: &mut Review<'_, '_>) {
+    credentials::warn_if_blind(review);
     content_edit(review, &|set, name| {
         secret_paths(set).any(|path| set.at(path).text() == name)
     });
@@ -195,15 +196,12 @@ fn content_edit(review: &mut Review<'_, '_>, uses: &dyn Fn(&Object<'_>, &str) ->
     if !credentials::is_edited(review.write(), None) {
         return;
     }
-    let Some(listing) =
-        review
-            .cluster
-            .list(Resource::AutoscalingRunnerSets, RULE, &mut review.report)
-    else {
+    let Some(listing) = review.cluster.list(Resource::AutoscalingRunnerSets) else {
         return;
     };
-    let edited = review.new.clone();
-    let mut sets = listing.in_namespace(edited.namespace());
+    let (listing, edited) = (listing.if_served(), review.new.clone());
+    let sets = listing.in_namespace(edited.namespace(), RULE, &mut review.report);
+    let mut sets = sets.unwrap_or_default();
     sets.retain(|set| uses(set, edited.name()));
 
     let consents = TRACKED.is_on(&edited) && review.cluster.allows(Resource::Secrets);

@@ -5,7 +5,7 @@ use super::pull_secret;
 use super::strategy::{self, Class, Strategy, hold_with_cluster};
 use crate::engine::{self, Certainty, Effect, Input};
 use crate::json::Json;
-use crate::lookup::Resource;
+use crate::lookup::{Listing, Resource};
 use crate::object::Object;
 use crate::review::Review;
 use crate::{Rule, credentials};
@@ -81,6 +81,7 @@ impl Use {
 }
 
 pub fn secret_edit(review: &mut Review<'_, '_>) {
+    credentials::warn_if_blind(review);
     forecast(review, &[Use::PullSecret, Use::SshKey]);
 }
 
@@ -125,17 +126,12 @@ fn forecast(review: &mut Review<'_, '_>, uses: &[Use]) {
     let (name, namespace) = (edited.name(), edited.namespace());
 
     let needs_clusters = uses.iter().any(|used| used.cluster_field().is_some());
-    let listing = needs_clusters
-        .then(|| {
-            review
-                .cluster
-                .list(Resource::HostedClusters, Rule::Rollout, &mut review.report)
-        })
-        .flatten();
+    let listing = needs_clusters.then(|| review.cluster.list(Resource::HostedClusters));
+    let listing = listing.flatten().map(Listing::if_served);
     let clusters = listing
         .as_ref()
-        .map(|listing| listing.in_namespace(namespace))
-        .unwrap_or_default();
+        .and_then(|listing| listing.in_namespace(namespace, Rule::Rollout, &mut review.report));
+    let clusters = clusters.unwrap_or_default();
     uses.retain(|used| {
         used.cluster_field().is_none_or(|path| {
             clusters
@@ -157,11 +153,10 @@ fn forecast(review: &mut Review<'_, '_>, uses: &[Use]) {
 
     let Some(listing) = review
         .cluster
-        .list(Resource::NodePools, Rule::Rollout, &mut review.report)
+        .list(Resource::NodePools)
+        .map(Listing::if_served)
     else {
-        if !review.cluster.allows(Resource::NodePools)
-            && !matches!(uses.as_slice(), [Use::PullSecret])
-        {
+        if !matches!(uses.as_slice(), [Use::PullSecret]) {
             review.report.warn_at(
                 Rule::Rollout,
                 "data",
@@ -170,7 +165,8 @@ fn forecast(review: &mut Review<'_, '_>, uses: &[Use]) {
         }
         return;
     };
-    let node_pools = listing.in_namespace(namespace);
+    let node_pools = listing.in_namespace(namespace, Rule::Rollout, &mut review.report);
+    let node_pools = node_pools.unwrap_or_default();
     review.announce(&engine::referenced_edit(&|content| {
         let describe = |node_pool: &Object<'_>| {
             let cluster = clusters.iter().find(|cluster| belongs(node_pool, cluster));
