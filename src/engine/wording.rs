@@ -92,7 +92,7 @@ fn predicate(Impact { effect, certainty }: Impact, unit: Unit) -> String {
         (Effect::Restart, _) => "be restarted",
         (Effect::NewOnly, Unit::Nodes) => "keep the old value on running nodes",
         (Effect::NewOnly, Unit::Runners) => "keep the old value on running runners",
-        (Effect::NewOnly, Unit::Listener) => "keep the old value",
+        (Effect::NewOnly, Unit::Listener) => "keep running with the old value",
     };
     [modal, " ", action].concat()
 }

@@ -1,6 +1,6 @@
 //! What a pool's own settings can have wrong.
 
-use super::pools::Docker;
+use super::rendering::Docker;
 use super::selectors::{self, Owner};
 use super::{RUNNER_FINALIZER, is_owned_by_arc};
 use crate::engine::Input;

@@ -3,6 +3,7 @@
 mod autoscaler;
 mod checks;
 mod pools;
+mod rendering;
 mod selectors;
 
 use crate::finalizers::Finalizer;

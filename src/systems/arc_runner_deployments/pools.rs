@@ -1,5 +1,6 @@
 //! What replaces the runners of each kind.
 
+use super::rendering::Docker;
 use super::{TEMPLATE_HASH, selectors};
 use crate::engine::{Certainty, Effect, Input, Pool, Unit};
 use crate::json::Json;
@@ -60,31 +61,6 @@ pub fn replica_set<'a>(object: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a
     pool(object, inputs, UNDRAINED)
 }
 
-/// How a RunnerSet runs Docker.
-pub struct Docker {
-    is_possible: bool,
-    is_within_runner: bool,
-    has_sidecar: bool,
-    /// The sidecar needs a volume that `volumeSizeLimit: 0` turns off.
-    pub lacks_volume: bool,
-}
-
-impl Docker {
-    pub fn of(spec: &Json<'_>) -> Self {
-        let is_possible = spec.get("containerMode").text() != "kubernetes";
-        let is_within_runner = is_possible && spec.get("dockerdWithinRunnerContainer").is_true();
-        let is_enabled = *spec.get("dockerEnabled") != Json::Flag(false);
-        let has_sidecar = is_possible && is_enabled && !is_within_runner;
-        let has_no_volume = quantity::printed(spec.get("volumeSizeLimit")).text() == "0";
-        Docker {
-            is_possible,
-            is_within_runner,
-            has_sidecar,
-            lacks_volume: has_sidecar && has_no_volume,
-        }
-    }
-}
-
 /// A RunnerSet hashes the pod that it renders, so a field counts only where it reaches the
 /// pod, and a spelled-out default does not count.
 pub fn runner_set<'a>(object: &Object<'a>, _: Write<'_, 'a>) -> Vec<Pool<'a>> {
@@ -141,7 +117,7 @@ pub fn runner_set<'a>(object: &Object<'a>, _: Write<'_, 'a>) -> Vec<Pool<'a>> {
     inputs.push(image);
     inputs.extend(with_twin(
         "spec.template.spec",
-        &rendered_pod(object, &docker),
+        &docker.rendered(object.at("spec.template.spec")),
         Effect::Replace,
     ));
 
@@ -178,27 +154,3 @@ const STATEFUL_SET_FIELDS: &[&str] = &[
     "spec.updateStrategy",
     "spec.volumeClaimTemplates",
 ];
-
-/// The template's pod spec without what the controller overwrites or fills in anyway.
-fn rendered_pod<'a>(object: &Object<'a>, docker: &Docker) -> Json<'a> {
-    let container = |container: &Json<'a>| match container.name() {
-        "runner" => container.rewrite(|key, value| match key {
-            "image" => Json::Null,
-            "imagePullPolicy" => value.when(value.text() != "Always"),
-            "env" => value.when(!value.items().is_empty()),
-            "securityContext" => value.when(!value.members().is_empty()),
-            _ => value.clone(),
-        }),
-        _ => container.clone(),
-    };
-    let pod = object
-        .at("spec.template.spec")
-        .rewrite(|key, value| match key {
-            "restartPolicy" => Json::Null,
-            "serviceAccountName" => value.when(docker.is_possible),
-            "volumes" => value.when(!value.items().is_empty()),
-            "containers" => value.each(&container),
-            _ => value.clone(),
-        });
-    pod.unless_empty()
-}
