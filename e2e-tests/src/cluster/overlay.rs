@@ -30,7 +30,8 @@ impl Overlay {
     fn kustomization(&self) -> Value {
         let folders = |name: &str| {
             let folders = SYSTEMS.iter().map(|s| format!("deploy/{}/{name}", s.id));
-            Vec::from_iter(folders.filter(|folder| repository_path(folder).is_dir()))
+            let existing = folders.filter(|folder| repository_path(folder).is_dir());
+            Vec::from_iter(existing.map(|folder| format!("../{folder}")))
         };
         let kind = "ClusterAdmissionPolicy";
         let patches = self.spec.iter().map(|spec| {
@@ -48,12 +49,18 @@ impl Overlay {
 impl Cluster {
     /// The objects that `kubectl kustomize` makes of an overlay.
     pub fn render(&self, overlay: &Overlay) -> Result<Vec<Value>> {
-        let folder = tempfile::tempdir_in(self.folder())?;
+        self.kustomize(&overlay.kustomization().to_string())
+    }
+
+    /// Builds a `kustomization.yaml` in a folder beside `deploy/`.
+    pub fn kustomize(&self, kustomization: &str) -> Result<Vec<Value>> {
+        let clone = tempfile::tempdir_in(self.folder())?;
         // Kustomize takes no absolute paths.
-        std::os::unix::fs::symlink(repository_path("deploy"), folder.path().join("deploy"))?;
-        let kustomization = overlay.kustomization().to_string();
-        fs::write(folder.path().join("kustomization.yaml"), kustomization)?;
-        let rendered = self.kubectl(&["kustomize", &folder.path().to_string_lossy()]);
+        std::os::unix::fs::symlink(repository_path("deploy"), clone.path().join("deploy"))?;
+        let folder = clone.path().join("overlay");
+        fs::create_dir(&folder)?;
+        fs::write(folder.join("kustomization.yaml"), kustomization)?;
+        let rendered = self.kubectl(&["kustomize", &folder.to_string_lossy()]);
         yaml_documents(&rendered.run()?.stdout)
     }
 

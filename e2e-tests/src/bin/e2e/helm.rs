@@ -25,11 +25,9 @@ pub fn install_upgrade_uninstall(stage: &Stage) -> Result<String> {
         cleanup_list.filter(|(key, _)| key.starts_with("actions.github.com/cleanup-"));
     let released = Vec::from_iter(cleanup_list.map(|(_, name)| name));
     for object in &installed {
-        let Value::Object(metadata) = &object["metadata"] else {
-            continue;
-        };
+        let metadata = &object["metadata"];
         let name = &metadata["name"];
-        ensure!(metadata.contains_key("finalizers"), "{name} is unprotected");
+        ensure!(metadata["finalizers"].is_array(), "{name} is unprotected");
         let covered = Some(object) == runner_set || released.contains(&name);
         ensure!(covered, "the cleanup list lacks {name}");
     }
@@ -40,8 +38,22 @@ pub fn install_upgrade_uninstall(stage: &Stage) -> Result<String> {
         &json!(objects(&namespace)?),
         &json!(installed),
     )?;
-    let new_image = upgrade(&namespace).args(&["--set=image=registry.example.com/runner:2"]);
-    new_image.run()?.says("[rollout] ")?;
+    let new_image = "--set=image=registry.example.com/runner:2";
+    let rendered = with_chart(&namespace, "template")
+        .args(&[new_image])
+        .run()?;
+    let preview = namespace
+        .kubectl("apply --server-side --force-conflicts --dry-run=server --warnings-as-errors");
+    preview
+        .manifest(rendered.stdout)
+        .refused()?
+        .says("Warning: [rollout] ")?;
+    let dry_run = upgrade(&namespace).args(&[new_image, "--dry-run=server"]);
+    dry_run.run()?.quiet()?;
+    upgrade(&namespace)
+        .args(&[new_image])
+        .run()?
+        .says("[rollout] ")?;
 
     uninstall(&namespace)?;
     Ok(
@@ -51,9 +63,13 @@ pub fn install_upgrade_uninstall(stage: &Stage) -> Result<String> {
 }
 
 pub fn upgrade(namespace: &Namespace) -> Invocation {
+    with_chart(namespace, "upgrade --install")
+}
+
+fn with_chart(namespace: &Namespace, verb: &str) -> Invocation {
     let chart = repository_path("e2e-tests/fixtures/chart");
-    let upgrade = namespace.invoke("helm", "upgrade --install");
-    upgrade.args(&["release", &chart.to_string_lossy()])
+    let helm = namespace.invoke("helm", verb);
+    helm.args(&["release", &chart.to_string_lossy()])
 }
 
 /// Uninstalls the release, and takes off the finalizers as ARC's controller would.

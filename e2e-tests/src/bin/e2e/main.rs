@@ -7,6 +7,7 @@ mod approval;
 mod audit;
 mod helm;
 mod load;
+mod lookup_failures;
 mod manifests;
 mod outage;
 mod registry;
@@ -25,6 +26,7 @@ use stage::{Stage, Step};
 /// Each step installs the policies anew, and has namespaces of its own.
 const STEPS: &[(&str, Step)] = &[
     ("manifests", manifests::accepted_by_the_crd),
+    ("install-page", manifests::as_documented),
     ("rbac", manifests::grant_least_access),
     ("writes", writes::every_way_of_writing),
     ("monitor", writes::monitor_mode_only_warns),
@@ -34,6 +36,7 @@ const STEPS: &[(&str, Step)] = &[
     ("approval-lookups", approval::counts_node_pools),
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
+    ("lookup-failures", lookup_failures::admit_and_name_the_cause),
     ("outage", outage::blocks_only_gated_changes),
     ("audit", audit::reports_stored_faults),
     ("registry", registry::push_pull_run),

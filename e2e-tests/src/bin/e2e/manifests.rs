@@ -1,7 +1,9 @@
 //! The files under `deploy/`.
 
 use anyhow::{Result, ensure};
+use poolwarden::Settings;
 use poolwarden_e2e::cluster::{Overlay, User, upstream_crds};
+use poolwarden_e2e::repository_path;
 
 use crate::stage::{Skipped, Stage};
 
@@ -22,6 +24,35 @@ pub fn accepted_by_the_crd(stage: &Stage) -> Result<String> {
     }
     Ok(format!(
         "all {count} objects are accepted, in every combination of add-ons"
+    ))
+}
+
+/// The YAML blocks of the install page add up to one kustomization.
+pub fn as_documented(stage: &Stage) -> Result<String> {
+    let page = std::fs::read_to_string(repository_path("docs/install.md"))?;
+    let blocks = page.split("```yaml\n").skip(1);
+    let mut blocks = Vec::from_iter(blocks.filter_map(|rest| rest.split("```").next()));
+    // The others continue the list of patches.
+    blocks.sort_by_key(|block| block.starts_with("components:"));
+    let mut objects = stage.cluster.kustomize(&blocks.concat())?;
+    objects.retain(|object| object["kind"] == "ClusterAdmissionPolicy");
+    let mut gates = 0;
+    for spec in objects.iter().map(|policy| &policy["spec"]) {
+        let is_gate = spec["mutating"] == false;
+        gates += usize::from(is_gate);
+        let module = spec["module"].as_str().unwrap_or_default();
+        let patched = module
+            .ends_with(concat!("/policies/poolwarden:v", env!("CARGO_PKG_VERSION")))
+            && spec["mode"] == "monitor"
+            && (spec["settings"]["rules"]["finalizer-removed"] == "deny") != is_gate
+            && spec["matchConditions"].to_string().contains("not-arc") == is_gate;
+        ensure!(patched, "the page's patches give {spec}");
+        Settings::parse(&spec["settings"].to_string())?;
+    }
+    ensure!(gates == 1, "the page's add-ons give {gates} gates");
+    Ok(format!(
+        "the overlay of docs/install.md gives {} policies, patched as it says",
+        objects.len()
     ))
 }
 

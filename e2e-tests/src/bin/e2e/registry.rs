@@ -5,22 +5,20 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use poolwarden_e2e::host::{Capabilities, Module, built_module_path};
 use poolwarden_e2e::process::{Daemon, Output, free_ports, is_on_path, isolated};
 use poolwarden_e2e::repository_path;
 use serde_json::{Value, json};
 
-use crate::stage::{Stage, same};
+use crate::stage::{Skipped, Stage, same};
 
 pub fn push_pull_run(stage: &Stage) -> Result<String> {
     let folder = stage.cluster.folder().join("registry");
     fs::create_dir(&folder)?;
     let [port] = free_ports()?;
     let host = format!("127.0.0.1:{port}");
-    let mut crane = isolated("crane", &folder);
-    crane.args(["registry", "serve", "--address", &host]);
-    let _registry = Daemon::start(&mut crane, &folder, || TcpStream::connect(&host).is_ok())?;
+    let _registry = start_registry(&folder, &host)?;
 
     let mut make = Command::new("make");
     make.current_dir(repository_path(""))
@@ -62,6 +60,27 @@ pub fn push_pull_run(stage: &Stage) -> Result<String> {
     let response = kwctl_run(&folder, &host, &reference, request)?;
     same("kwctl's patch", &response["patch"], &expected["patch"])?;
     Ok(format!("pushed, pulled and run with kwctl: {digest}"))
+}
+
+fn start_registry(folder: &Path, host: &str) -> Result<Daemon> {
+    let mut command;
+    if is_on_path("docker-registry") {
+        let config = json!({
+            "version": "0.1",
+            "http": {"addr": host},
+            "storage": {"filesystem": {"rootdirectory": folder.join("storage")}},
+        });
+        fs::write(folder.join("config.yml"), config.to_string())?;
+        command = isolated("docker-registry", folder);
+        command.args(["serve", "config.yml"]);
+    } else if is_on_path("kwctl") {
+        // crane's registry omits a Location header that kwctl insists on.
+        bail!(Skipped("a push with kwctl needs docker-registry on PATH"));
+    } else {
+        command = isolated("crane", folder);
+        command.args(["registry", "serve", "--address", host]);
+    }
+    Daemon::start(&mut command, folder, || TcpStream::connect(host).is_ok())
 }
 
 /// The only layer, if the manifest is one that Kubewarden pulls.

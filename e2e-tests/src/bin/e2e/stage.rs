@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
+use poolwarden::Rule;
 use poolwarden_e2e::cluster::{Cluster, Invocation, Overlay, upstream_crds};
 use poolwarden_e2e::process::Output;
 use poolwarden_e2e::server::{Implementation, PolicyServer};
@@ -131,7 +132,8 @@ impl Said for Output {
     }
 
     fn quiet(self) -> Result<Self> {
-        let said = self.stderr.contains("Warning: [");
+        let mut tags = Rule::ALL.iter().map(|rule| format!("[{}]", rule.id()));
+        let said = tags.any(|tag| self.stderr.contains(&tag));
         ensure!(!said, "unexpected warning:\n{}", self.stderr);
         Ok(self)
     }
