@@ -130,8 +130,7 @@ fn prose(text: &str) -> String {
     let text = printable(text);
     let mut escaped = String::new();
     for (at, c) in text.char_indices() {
-        let starts_link = (c == ':' && text[at..].starts_with("://"))
-            || (c == '.' && text[..at].ends_with("www"));
+        let starts_link = text[at..].starts_with("//") || (c == '.' && text[..at].ends_with("www"));
         match c {
             // Forges look for mentions, references and links after escapes are gone.
             // An empty comment cuts the text in two, and does not get copied with it.

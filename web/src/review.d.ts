@@ -1,0 +1,83 @@
+/** YAML or JSON texts, as the command line's arguments of the same names take them. */
+export interface Texts {
+  new: string;
+  old?: string | undefined;
+  settings?: string | undefined;
+  context?: string | undefined;
+  /** For objects that name none. */
+  namespace?: string | undefined;
+  /** The requester's name. */
+  user?: string | undefined;
+}
+
+export type TextName = "new" | "old" | "settings" | "context";
+
+export interface Unusable {
+  error: { file: TextName; line: number | null; cause: string };
+}
+
+export interface Reviewed {
+  error?: undefined;
+  /** What `poolwarden check --output json` prints. */
+  report: Report;
+  /** One line of counts. */
+  summary: string;
+  /** The report's notes, then each caveat once. */
+  remarks: string[];
+  /** The new manifests, with the mutations of the admitted objects. */
+  fixed: string;
+  /** The hunks that lead from the new manifests to `fixed`. */
+  diff: DiffLine[][];
+}
+
+export interface DiffLine {
+  change: "same" | "added" | "removed";
+  text: string;
+}
+
+export interface Report {
+  allowed: boolean;
+  objects: Verdict[];
+  disappearing: Identity[];
+  /** How many new objects the policy would never see. */
+  unguarded: number;
+  notes: string[];
+}
+
+export interface Identity {
+  kind: string;
+  namespace: string | null;
+  name: string;
+  file: string;
+  line: number;
+}
+
+export interface Verdict extends Identity {
+  operation: string;
+  allowed: boolean;
+  findings: Finding[];
+  forecast: Entry[];
+  rolloutHash: string | null;
+  approvalToken: string | null;
+  /** Why the server's answer could be another. */
+  caveats: string[];
+}
+
+export interface Finding {
+  rule: string;
+  action: "deny" | "warn" | "fix";
+  path: string;
+  message: string;
+  help: string[];
+  line: number;
+}
+
+export interface Entry {
+  pool: string;
+  effect: "replace" | "in-place" | "restart" | "remove" | "new-only";
+  certainty: "will" | "likely" | "may";
+  count?: number;
+  deferred?: true;
+  fields: string[];
+  upstream?: Record<string, string>;
+}
