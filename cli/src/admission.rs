@@ -43,6 +43,25 @@ pub(crate) fn is_guarded(manifest: &Manifest<'_>) -> bool {
         })
 }
 
+/// A mistyped kind must not pass as one that the policy does not guard.
+pub(crate) fn check_spelling(manifest: &Manifest<'_>) -> Result<(), InputError> {
+    let (group, kind) = (manifest.group(), manifest.kind);
+    let is_miscased = |known: &&Kind| {
+        known.group.eq_ignore_ascii_case(group)
+            && known.kind.eq_ignore_ascii_case(kind)
+            && (known.group, known.kind) != (group, kind)
+    };
+    let cause = match kinds().find(is_miscased) {
+        Some(known) if known.kind != kind => format!("the kind is spelled {}", known.kind),
+        Some(known) => format!("the group in apiVersion is spelled {}", known.group),
+        None if kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') => return Ok(()),
+        None => "a kind has only ASCII letters, digits and hyphens".to_owned(),
+    };
+    Err(manifest
+        .source
+        .error_at(manifest.node.locate("kind"), cause))
+}
+
 pub(crate) fn is_review(manifest: &Manifest<'_>) -> bool {
     manifest.group() == "admission.k8s.io" && manifest.kind == "AdmissionReview"
 }

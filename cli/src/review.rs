@@ -148,6 +148,7 @@ impl Inputs {
         if admission::is_review(new) {
             return Ok(Some((Admission::replay(new)?, true)));
         }
+        admission::check_spelling(new)?;
         // An object selector matches if either side does.
         let is_guarded =
             admission::is_guarded(new) || candidates.iter().any(|old| admission::is_guarded(old));

@@ -144,12 +144,17 @@ impl Stream {
         let start = self.line_starts.get(line - 1).copied().unwrap_or(0);
         let rest = self.text.get(start..).unwrap_or_default();
         let written = rest.lines().next().unwrap_or_default();
+        let earlier = self.line_starts[line.saturating_sub(2)];
         let mut indent = written.chars().take_while(|c| c.is_whitespace());
         let hint = if ["<<<<<<<", "=======", ">>>>>>>"]
             .iter()
             .any(|mark| written.starts_with(mark))
         {
             " (this line is a merge conflict marker)"
+        } else if written.starts_with("```") {
+            " (remove the Markdown fence)"
+        } else if self.text[earlier..start + written.len()].contains('\u{A0}') {
+            " (this line or the one above has a no-break space)"
         } else if written.contains("{{") {
             " (if this is a template, render it first)"
         } else if indent.any(|c| c != ' ') {

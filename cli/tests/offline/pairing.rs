@@ -111,6 +111,18 @@ fn what_is_no_object_is_refused_with_its_line() {
             "new.yaml:1: the object has no kind",
         ),
         (
+            edited(RUNNERS, "RunnerDeployment", "runnerdeployment"),
+            "new.yaml:2: the kind is spelled RunnerDeployment",
+        ),
+        (
+            edited(RUNNERS, "summerwind", "Summerwind"),
+            "new.yaml:2: the group in apiVersion is spelled actions.summerwind.dev",
+        ),
+        (
+            edited(RUNNERS, "RunnerDeployment", "RunnerDeployment."),
+            "new.yaml:2: a kind has only ASCII letters, digits and hyphens",
+        ),
+        (
             edited(RUNNERS, "name: ci", "name: 007"),
             "new.yaml:4: metadata.name is not a string; quote it",
         ),

@@ -139,6 +139,8 @@ fn errors_name_the_line_and_the_cause() {
         ("a: 1\nb: {{ .Values.b }}\n", 2, "render it first"),
         ("a: 1\n<<<<<<< HEAD\nb: 2\n", 2, "merge conflict"),
         ("a: &a 1\n---\nb: *a\n", 3, "unknown anchor"),
+        ("```yaml\na: 1\n```\n", 1, "Markdown fence"),
+        ("a:\u{A0}1\nb: 2\n", 2, "no-break space"),
         ("a: &a [*a]\n", 1, "inside the value"),
         ("a: 1\nb: .inf\n", 2, "no JSON form"),
         ("a: 1\n~: 2\n", 2, "empty or null"),
