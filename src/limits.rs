@@ -3,15 +3,23 @@
 /// Bytes in one section of an object, such as `spec`. The API server takes no larger request.
 pub const SECTION_BYTES: usize = 3 << 20;
 /// JSON values in one section.
-pub const SECTION_VALUES: usize = 100_000;
+pub const SECTION_VALUES: usize = 50_000;
+/// Entries in a list or map that rules go through, such as labels or containers.
+pub const ENTRIES: usize = 5_000;
 /// Levels of nesting in one section.
 pub const DEPTH: usize = 64;
 /// Pools in one object.
-pub const POOLS: usize = 2_000;
+pub const POOLS: usize = 1_000;
 /// Bytes in a block that every pool of an object inherits.
 pub const INHERITED_BYTES: usize = 4 << 10;
+/// JSON values in such a block.
+pub const INHERITED_VALUES: usize = 200;
+/// Bytes in one string of such a block.
+pub const INHERITED_TEXT_BYTES: usize = 128;
 /// Paths listed for one input of a forecast entry.
 pub const FIELDS: usize = 100;
+/// Bytes of paths in a forecast, after which an input that differs is named as a whole.
+pub const FORECAST_PATH_BYTES: usize = 128 << 10;
 /// Characters in one warning. The API server cuts longer ones when it runs short of room.
 pub const WARNING_CHARS: usize = 256;
 /// Characters in all warnings, which leaves other webhooks a share of the API server's 4,096.

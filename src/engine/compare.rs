@@ -3,26 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{Certainty, Effect, Entry, Impact, Input, Pool, Timing, Unit};
-use crate::json::{Json, diff};
+use super::contrast::{Contrasts, Field};
+use super::{Certainty, Effect, Entry, Impact, Pool, Timing, Unit};
+use crate::json::Json;
 use crate::object::Write;
 use crate::registry::Describe;
-use crate::text::clip;
-
-const VALUE_CHARS: usize = 72;
-
-pub struct Field {
-    pub path: String,
-    /// `old -> new`, for a printable input.
-    pub values: Option<String>,
-}
 
 /// One input that differs.
 pub struct Change {
     pub impact: Impact,
     pub held: Option<&'static str>,
     pub needs_approval: bool,
-    pub fields: Vec<Field>,
+    pub fields: Rc<[Field]>,
     pub note: Option<&'static str>,
     pub advice: Option<&'static str>,
 }
@@ -43,14 +35,16 @@ pub struct Rollout {
 pub fn compare<'a>(old: &[Pool<'a>], new: &[Pool<'a>]) -> Vec<Rollout> {
     let mut positions = BTreeMap::new();
     positions.extend(new.iter().map(|pool| &*pool.name).zip(0..));
-    let rollout = |old: &Pool<'a>| match positions
-        .get(&*old.name)
-        .and_then(|at: &usize| new.get(*at))
-    {
-        Some(new) => changed(old, new),
-        None => removed(old),
-    };
-    old.iter().filter_map(rollout).collect()
+    let mut contrasts = Contrasts::default();
+    let mut rollouts = Vec::new();
+    for old in old {
+        let position: Option<&usize> = positions.get(&*old.name);
+        rollouts.extend(match position.and_then(|at| new.get(*at)) {
+            Some(new) => changed(old, new, &mut contrasts),
+            None => removed(old),
+        });
+    }
+    rollouts
 }
 
 /// The rollouts of a write as it stands.
@@ -65,12 +59,44 @@ pub fn referenced_edit(describe: &dyn Fn(&Json<'static>) -> Vec<Pool<'static>>) 
     compare(&describe(&Json::Flag(false)), &describe(&Json::Flag(true)))
 }
 
-fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>) -> Option<Rollout> {
+fn changed<'p, 'a>(
+    old: &'p Pool<'a>,
+    new: &'p Pool<'a>,
+    contrasts: &mut Contrasts<'p, 'a>,
+) -> Option<Rollout> {
     let pairs = old.inputs.iter().zip(&new.inputs);
     debug_assert!(old.inputs.len() == new.inputs.len());
     debug_assert!(pairs.clone().all(|(old, new)| old.path == new.path));
-    let changes = pairs.filter_map(|(before, after)| change(before, after, new.held));
-    let mut rollout = Rollout::new(new, changes.collect())?;
+    let mut changes: Vec<Change> = Vec::new();
+    for (position, (before, after)) in pairs.enumerate() {
+        let Some(impact) = after.impact else { continue };
+        let Some(contrast) = contrasts.of(position, before, after) else {
+            continue;
+        };
+        let certainty = contrast.certainty.unwrap_or(impact.certainty);
+        let impact = Impact {
+            certainty,
+            ..impact
+        };
+        // Only an effect's surest changes are worded, and advice can be costly.
+        let is_outweighed = (changes.iter())
+            .any(|other| other.impact.effect == impact.effect && other.impact > impact);
+        let advise = after.advise.filter(|_| !is_outweighed);
+        changes.push(Change {
+            impact,
+            held: match after.timing {
+                // What never reaches running members is not waiting for anything.
+                Timing::WithPool => new.held.filter(|_| impact.effect != Effect::NewOnly),
+                Timing::Now => None,
+                Timing::Held(reason) => Some(reason),
+            },
+            needs_approval: after.needs_approval(),
+            fields: contrast.fields,
+            note: after.note,
+            advice: advise.and_then(|advise| advise(before, after)),
+        });
+    }
+    let mut rollout = Rollout::new(new, changes)?;
     // An unknown side could be any size, so the other is no bound.
     rollout.count = old.count.zip(new.count).map(|(old, new)| old.max(new));
     rollout.upstream = new
@@ -89,75 +115,16 @@ fn removed(pool: &Pool<'_>) -> Option<Rollout> {
         },
         held: pool.held,
         needs_approval: true,
-        fields: vec![Field {
+        fields: Rc::new([Field {
             path: pool.path.as_deref()?.to_owned(),
             values: None,
-        }],
+        }]),
         note: Some(
             "a pool that is removed or renamed loses all its nodes; restore its name to keep them",
         ),
         advice: None,
     };
     Rollout::new(pool, vec![change])
-}
-
-fn change<'a>(old: &Input<'a>, new: &Input<'a>, held: Option<&'static str>) -> Option<Change> {
-    let mut impact = new.impact.filter(|_| old.value != new.value)?;
-    let (before, after) = (old.normal(), new.normal());
-    if before == after {
-        return None;
-    }
-    if let Some(weigh) = new.weigh {
-        impact.certainty = weigh(&before, &after)?;
-    }
-    // Of an inherited value and the pool's own, the latter is the one that was edited.
-    let scope = [old, new]
-        .into_iter()
-        .flat_map(|input| &input.scope)
-        .max_by_key(|scope| scope.len());
-    let path = match (scope, new.source) {
-        (_, Some(source)) => source.to_owned(),
-        (Some(scope), _) => format!("{scope}.{}", new.path),
-        (None, _) => new.path.to_owned(),
-    };
-    let field = |path: String, before: &Json<'_>, after: &Json<'_>| {
-        let is_printable = new.printable.iter().any(|ending| path.ends_with(ending));
-        let values = is_printable.then(|| Some(format!("{} -> {}", show(before)?, show(after)?)));
-        let values = values.flatten();
-        Field { path, values }
-    };
-    let fields = if before.is_container() || after.is_container() {
-        let differences = diff(&path, &before, &after).into_iter();
-        differences
-            .map(|found| field(found.path, &found.old, &found.new))
-            .collect()
-    } else {
-        // People know the value as they wrote it: 1.33.1, of which only 1.33 is compared.
-        vec![field(path, &old.value, &new.value)]
-    };
-    Some(Change {
-        impact,
-        held: match new.timing {
-            // What never reaches running members is not waiting for anything.
-            Timing::WithPool => held.filter(|_| impact.effect != Effect::NewOnly),
-            Timing::Now => None,
-            Timing::Held(reason) => Some(reason),
-        },
-        needs_approval: new.needs_approval(),
-        fields,
-        note: new.note,
-        advice: new.advise.and_then(|advise| advise(old, new)),
-    })
-}
-
-fn show(value: &Json<'_>) -> Option<String> {
-    match value {
-        Json::Null => Some("(unset)".to_owned()),
-        Json::Text(text) if text.is_empty() => Some("(empty)".to_owned()),
-        Json::Text(text) => Some(clip(text, VALUE_CHARS).into_owned()),
-        Json::Flag(_) | Json::Int(_) | Json::Float(_) => Some(value.to_json()),
-        _ => None,
-    }
 }
 
 impl Rollout {
@@ -193,7 +160,7 @@ impl Rollout {
         for certainty in [Certainty::Will, Certainty::Likely, Certainty::May] {
             let all = self
                 .with_impact(Impact { effect, certainty })
-                .flat_map(|change| &change.fields);
+                .flat_map(|change| change.fields.iter());
             fields.extend(all.filter(|field| seen.insert(field.path.as_str())));
         }
         fields

@@ -4,6 +4,7 @@
 
 pub mod approval;
 mod compare;
+mod contrast;
 mod forecast;
 mod hash;
 mod pool;

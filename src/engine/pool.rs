@@ -1,5 +1,6 @@
 //! How a system describes a pool.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -85,6 +86,8 @@ pub struct Input<'a> {
     pub source: Option<&'static str>,
     pub value: Json<'a>,
     pub normalise: Normalise,
+    /// Set by [`Input::remembered`].
+    pub memo: Option<Rc<Memo<'a>>>,
     /// The new side's counts.
     pub impact: Option<Impact>,
     pub weigh: Option<Weigh>,
@@ -97,6 +100,11 @@ pub struct Input<'a> {
     pub advise: Option<Advise>,
 }
 
+pub struct Memo<'a> {
+    value: Json<'a>,
+    normal: OnceCell<Json<'a>>,
+}
+
 impl<'a> Input<'a> {
     /// An input without effect, in which absent equals empty.
     pub fn new(path: &'static str, value: &Json<'a>) -> Self {
@@ -106,6 +114,7 @@ impl<'a> Input<'a> {
             source: None,
             value: value.clone(),
             normalise: |value| value.pruned(),
+            memo: None,
             impact: None,
             weigh: None,
             timing: Timing::WithPool,
@@ -129,6 +138,18 @@ impl<'a> Input<'a> {
 
     pub fn normalised(mut self, normalise: Normalise) -> Self {
         self.normalise = normalise;
+        self.memo = None;
+        self
+    }
+
+    /// For a value that can be large: this input and its clones normalise it only once.
+    pub fn remembered(mut self) -> Self {
+        self.memo = self.value.is_container().then(|| {
+            Rc::new(Memo {
+                value: self.value.clone(),
+                normal: OnceCell::new(),
+            })
+        });
         self
     }
 
@@ -157,7 +178,13 @@ impl<'a> Input<'a> {
     }
 
     pub fn normal(&self) -> Json<'a> {
-        (self.normalise)(&self.value)
+        let normalise = || (self.normalise)(&self.value);
+        match &self.memo {
+            Some(memo) if memo.value.is_clone_of(&self.value) => {
+                memo.normal.get_or_init(normalise).clone()
+            }
+            _ => normalise(),
+        }
     }
 
     /// Whether a change of it counts towards `approval`.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::compare::Field;
+use super::contrast::Field;
 use super::{Certainty, Effect, Impact, Rollout, Unit};
 use crate::report::Report;
 use crate::{Rule, limits};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Json, NULL};
+use super::{Json, NULL, words};
 use crate::limits;
 use crate::text::clip;
 
@@ -28,12 +28,16 @@ pub fn diff<'a>(path: &str, old: &Json<'a>, new: &Json<'a>) -> Vec<Difference<'a
 
 /// `path.key`, or `path["key"]` for a key that would be ambiguous.
 pub fn member_path(path: &str, key: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+    with_member(path.to_owned(), key)
+}
+
+fn with_member(path: String, key: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
     let key = clip(key, KEY_CHARS);
     if !key.is_empty() && key.bytes().all(is_plain) {
-        format!("{path}.{key}")
+        path + "." + &key
     } else {
-        format!("{path}[\"{key}\"]")
+        path + "[\"" + &key + "\"]"
     }
 }
 
@@ -81,8 +85,20 @@ impl<'v, 'a> Walk<'v, 'a> {
     }
 
     fn maps(&mut self, old: &'v Json<'a>, new: &'v Json<'a>) {
-        for (key, value) in new.members() {
-            self.descend(Step::Key(key), old.get(key), value);
+        // Mostly both have the same keys, and then none has to be looked up.
+        let mut has_same_keys = old.members().len() == new.members().len();
+        for (index, (key, value)) in new.members().iter().enumerate() {
+            let before = match old.members().get(index) {
+                Some((old_key, before)) if words::same(old_key, key) => before,
+                _ => {
+                    has_same_keys = false;
+                    old.get(key)
+                }
+            };
+            self.descend(Step::Key(key), before, value);
+        }
+        if has_same_keys {
+            return;
         }
         for (key, value) in old.members() {
             if new.get(key).is_null() {
@@ -116,9 +132,9 @@ impl<'v, 'a> Walk<'v, 'a> {
         }
         let steps = self.trail.iter();
         let path = steps.fold(self.root.to_owned(), |path, step| match step {
-            Step::Key(key) => member_path(&path, key),
-            Step::Name(name) => format!("{path}[{}]", clip(name, KEY_CHARS)),
-            Step::Index(index) => format!("{path}[{index}]"),
+            Step::Key(key) => with_member(path, key),
+            Step::Name(name) => path + "[" + &clip(name, KEY_CHARS) + "]",
+            Step::Index(index) => path + "[" + &index.to_string() + "]",
         });
         let (old, new) = (old.clone(), new.clone());
         self.found.push(Difference { path, old, new });

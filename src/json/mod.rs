@@ -5,16 +5,19 @@
 
 mod diff;
 mod parse;
+mod raw;
+mod rewrite;
 mod shape;
+mod words;
 mod write;
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use serde_json::value::RawValue;
-
 pub use diff::{diff, member_path};
 pub use parse::{Plan, parse};
+pub use raw::Raw;
+pub use rewrite::Amendment;
 pub use shape::{Misfit, Shape};
 
 pub type Text<'a> = Cow<'a, str>;
@@ -32,7 +35,7 @@ pub enum Json<'a> {
     /// Sorted by key, each key once.
     Map(Rc<[Member<'a>]>),
     /// Not read, and written back byte for byte.
-    Raw(&'a RawValue),
+    Raw(Raw<'a>),
     /// Stands for a section that is past the limits.
     Excess,
 }
@@ -59,13 +62,15 @@ impl<'a> Json<'a> {
     pub fn get(&self, key: &str) -> &Json<'a> {
         let members = self.members();
         // Equality looks at the lengths first, which beats ordering on the usual small map.
-        let member = if members.len() <= 24 {
-            members.iter().find(|(name, _)| name == key)
-        } else {
-            let position = members.binary_search_by(|(name, _)| name.as_ref().cmp(key));
-            position.ok().and_then(|position| members.get(position))
-        };
-        member.map_or(NULL, |(_, value)| value)
+        if members.len() > 24 {
+            return search(members, key);
+        }
+        for (name, value) in members {
+            if words::same(name, key) {
+                return value;
+            }
+        }
+        NULL
     }
 
     /// Follows a dotted path.
@@ -81,6 +86,7 @@ impl<'a> Json<'a> {
         value.get(rest)
     }
 
+    #[inline(always)]
     pub fn members(&self) -> &[Member<'a>] {
         match self {
             Json::Map(members) => members,
@@ -143,77 +149,13 @@ impl<'a> Json<'a> {
     pub fn holds(&self, text: &str) -> bool {
         self.items().iter().any(|item| item.text() == text)
     }
+}
 
-    /// A map with each member replaced; those that become null are dropped.
-    pub fn rewrite(&self, mut member: impl FnMut(&str, &Json<'a>) -> Json<'a>) -> Json<'a> {
-        self.rewrite_dyn(&mut member)
-    }
-
-    fn rewrite_dyn(&self, member: &mut dyn FnMut(&str, &Json<'a>) -> Json<'a>) -> Json<'a> {
-        let Json::Map(members) = self else {
-            return self.clone();
-        };
-        let mut kept = Vec::with_capacity(members.len());
-        for (key, value) in members.iter() {
-            let value = member(key, value);
-            if value.is_set() {
-                kept.push((key.clone(), value));
-            }
-        }
-        Json::Map(kept.into())
-    }
-
-    /// A list with each item replaced.
-    pub fn each(&self, item: &dyn Fn(&Json<'a>) -> Json<'a>) -> Json<'a> {
-        match self {
-            Json::List(items) => Json::List(items.iter().map(item).collect()),
-            other => other.clone(),
-        }
-    }
-
-    pub fn only(&self, keys: &[&str]) -> Json<'a> {
-        self.rewrite(|key, value| value.when(keys.contains(&key)))
-    }
-
-    pub fn without(&self, keys: &[&str]) -> Json<'a> {
-        self.rewrite(|key, value| value.when(!keys.contains(&key)))
-    }
-
-    /// This value if the condition holds, else null.
-    pub fn when(&self, condition: bool) -> Json<'a> {
-        if condition { self.clone() } else { Json::Null }
-    }
-
-    /// Null for a map without members. Unlike [`Json::pruned`], it keeps empty label values.
-    pub fn unless_empty(&self) -> Json<'a> {
-        self.when(!self.members().is_empty())
-    }
-
-    /// For a list whose order means nothing. Null if it is empty.
-    pub fn sorted_by_name(&self) -> Json<'a> {
-        let named = self
-            .items()
-            .iter()
-            .map(|item| (item.name().to_owned().into(), item.pruned()));
-        Json::list(
-            Json::map(named)
-                .members()
-                .iter()
-                .map(|(_, item)| item.clone()),
-        )
-        .pruned()
-    }
-
-    /// Without nulls, and without empty strings, lists and maps, at any depth. List items stay.
-    pub fn pruned(&self) -> Json<'a> {
-        match self {
-            Json::Text(text) => self.when(!text.is_empty()),
-            Json::List(items) if items.is_empty() => Json::Null,
-            Json::List(_) => self.each(&Json::pruned),
-            Json::Map(_) => self.rewrite(|_, value| value.pruned()).unless_empty(),
-            other => other.clone(),
-        }
-    }
+fn search<'m, 'a>(members: &'m [Member<'a>], key: &str) -> &'m Json<'a> {
+    let position = members.partition_point(|(name, _)| words::precedes(name, key));
+    let member = members.get(position);
+    let member = member.filter(|(name, _)| words::same(name, key));
+    member.map_or(NULL, |(_, value)| value)
 }
 
 /// Sorts by key. Of equal keys the last one wins, as in Kubernetes.
@@ -230,23 +172,21 @@ impl PartialEq for Json<'_> {
             (Json::Flag(left), Json::Flag(right)) => left == right,
             (Json::Int(left), Json::Int(right)) => left == right,
             (Json::Float(left), Json::Float(right)) => left == right,
-            (Json::Text(left), Json::Text(right)) => left == right,
+            (Json::Text(left), Json::Text(right)) => words::same(left, right),
             (Json::List(left), Json::List(right)) => Rc::ptr_eq(left, right) || left == right,
-            (Json::Map(left), Json::Map(right)) => Rc::ptr_eq(left, right) || left == right,
-            (Json::Raw(left), Json::Raw(right)) => same_bytes(left.get(), right.get()),
+            (Json::Map(left), Json::Map(right)) => {
+                Rc::ptr_eq(left, right) || same_members(left, right)
+            }
+            (Json::Raw(left), Json::Raw(right)) => words::same(left.get(), right.get()),
             _ => false,
         }
     }
 }
 
-/// Compares a word at a time, where wasm's `memcmp` goes byte by byte.
-fn same_bytes(left: &str, right: &str) -> bool {
-    let (left_words, left_rest) = left.as_bytes().as_chunks::<8>();
-    let (right_words, right_rest) = right.as_bytes().as_chunks::<8>();
-    let mut words = left_words.iter().zip(right_words);
+fn same_members<'a>(left: &[Member<'a>], right: &[Member<'a>]) -> bool {
+    let mut pairs = left.iter().zip(right);
     left.len() == right.len()
-        && left_rest == right_rest
-        && words.all(|(left, right)| u64::from_ne_bytes(*left) == u64::from_ne_bytes(*right))
+        && pairs.all(|(left, right)| words::same(&left.0, &right.0) && left.1 == right.1)
 }
 
 impl<'a> From<&'a str> for Json<'a> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::{Json, Member, Text, sort_members};
+use super::{Json, Member, Text, sort_members, words};
 use crate::limits;
 
 /// Which members of a value are read at once. The others stay [`Json::Raw`].
@@ -206,7 +206,10 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             return Ok(Json::Excess);
         }
         // Kubewarden sends sorted keys.
-        if members.as_slice().is_sorted_by(|a, b| a.0 < b.0) {
+        if members
+            .as_slice()
+            .is_sorted_by(|a, b| words::precedes(&a.0, &b.0))
+        {
             return Ok(Json::Map(members.collect()));
         }
         let mut members = members.collect();

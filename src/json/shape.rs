@@ -39,6 +39,10 @@ impl Misfit {
         Misfit::new("", problem)
     }
 
+    fn past(limit: usize, unit: &str) -> Self {
+        Misfit::new("", format!("is past the limit of {limit} {unit}"))
+    }
+
     pub fn under(mut self, parent: &str) -> Self {
         self.path.insert_str(0, parent);
         self
@@ -67,6 +71,9 @@ impl Shape {
             (Shape::Fields(fields), Json::Map(_)) => fields
                 .iter()
                 .try_for_each(|(key, shape)| member(key, shape, value.get(key))),
+            (Shape::List(_) | Shape::MapOf(_), _) if entries(value) > limits::ENTRIES => {
+                Err(Misfit::past(limits::ENTRIES, "entries"))
+            }
             (Shape::MapOf(shape), Json::Map(members)) => members
                 .iter()
                 .try_for_each(|(key, value)| member(key, shape, value)),
@@ -76,15 +83,11 @@ impl Shape {
                     result.map_err(|misfit| misfit.under(&format!("[{index}]")))
                 })
             }
-            (Shape::Pools(shape), _) => Shape::List(shape).check(value).and_then(|()| pools(value)),
-            (Shape::Inherited(_), _) if value.to_json().len() > limits::INHERITED_BYTES => {
-                let limit = limits::INHERITED_BYTES;
-                Err(Misfit::new(
-                    "",
-                    format!("is past the limit of {limit} bytes"),
-                ))
+            (Shape::Pools(_), _) if value.items().len() > limits::POOLS => {
+                Err(Misfit::past(limits::POOLS, "pools"))
             }
-            (Shape::Inherited(shape), _) => shape.check(value),
+            (Shape::Pools(shape), _) => Shape::List(shape).check(value).and_then(|()| pools(value)),
+            (Shape::Inherited(shape), _) => inherited(value).and_then(|()| shape.check(value)),
             (Shape::Text, _) => Err(Misfit::new("", "must be a string")),
             (Shape::Int, _) => Err(Misfit::new("", "must be an integer")),
             (Shape::Flag, _) => Err(Misfit::new("", "must be true or false")),
@@ -94,14 +97,35 @@ impl Shape {
     }
 }
 
-fn pools(list: &Json<'_>) -> Result<(), Misfit> {
-    if list.items().len() > limits::POOLS {
-        let limit = limits::POOLS;
-        return Err(Misfit::new(
-            "",
-            format!("is past the limit of {limit} pools"),
-        ));
+fn entries(value: &Json<'_>) -> usize {
+    value.items().len() + value.members().len()
+}
+
+fn inherited(block: &Json<'_>) -> Result<(), Misfit> {
+    if block.to_json().len() > limits::INHERITED_BYTES {
+        return Err(Misfit::past(limits::INHERITED_BYTES, "bytes"));
     }
+    let mut values = vec![block];
+    for visited in 0..limits::INHERITED_VALUES {
+        let Some(&value) = values.get(visited) else {
+            break;
+        };
+        if value.text().len() > limits::INHERITED_TEXT_BYTES {
+            return Err(Misfit::past(
+                limits::INHERITED_TEXT_BYTES,
+                "bytes in a string",
+            ));
+        }
+        values.extend(value.items());
+        values.extend(value.members().iter().map(|(_, member)| member));
+    }
+    if values.len() > limits::INHERITED_VALUES {
+        return Err(Misfit::past(limits::INHERITED_VALUES, "values"));
+    }
+    Ok(())
+}
+
+fn pools(list: &Json<'_>) -> Result<(), Misfit> {
     // These names go into the hash annotation, whose separators they must not hold.
     let is_usable = |name: &&str| name.len() <= 63 && !name.contains([',', '=']);
     match list.by_name() {

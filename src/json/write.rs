@@ -1,13 +1,49 @@
 //! Edits a [`Json`] and writes it out.
 
-use serde::{Serialize, Serializer};
+use std::fmt::Write;
 
-use super::{Json, Plan, parse};
+use super::{Json, Plan, parse, words};
 
 impl<'a> Json<'a> {
     /// Compact JSON with sorted keys.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
+        let mut out = String::with_capacity(if self.is_container() { 2048 } else { 64 });
+        self.write(&mut out);
+        out
+    }
+
+    /// Not through serde, which would check each [`Json::Raw`] again.
+    fn write(&self, out: &mut String) {
+        match self {
+            Json::Null | Json::Excess => out.push_str("null"),
+            Json::Flag(flag) => out.push_str(if *flag { "true" } else { "false" }),
+            Json::Int(number) => write!(out, "{number}").unwrap_or_default(),
+            Json::Float(number) => out.extend(serde_json::to_string(number)),
+            Json::Text(text) => write_text(text, out),
+            Json::Raw(raw) => out.push_str(raw.get()),
+            Json::List(items) => {
+                out.push('[');
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        out.push(',');
+                    }
+                    item.write(out);
+                }
+                out.push(']');
+            }
+            Json::Map(members) => {
+                out.push('{');
+                for (index, (key, value)) in members.iter().enumerate() {
+                    if index > 0 {
+                        out.push(',');
+                    }
+                    write_text(key, out);
+                    out.push(':');
+                    value.write(out);
+                }
+                out.push('}');
+            }
+        }
     }
 
     /// A copy with the value at `path`, made maps included. Raw parts are opened only along the
@@ -21,32 +57,24 @@ impl<'a> Json<'a> {
             other => other.clone(),
         };
         let member = ((*key).into(), opened.get(key).with(rest, value));
-        let members = opened.members().iter();
-        let before = members.clone().take_while(|(name, _)| name.as_ref() < *key);
-        let after = members.skip_while(|(name, _)| name.as_ref() <= *key);
-        let members: Vec<_> = before
-            .cloned()
-            .chain([member])
-            .chain(after.cloned())
-            .collect();
-        Json::Map(members.into())
+        let members = opened.members();
+        let start = members.partition_point(|(name, _)| words::precedes(name, key));
+        let is_there = members
+            .get(start)
+            .is_some_and(|(name, _)| words::same(name, key));
+        let before = members.iter().take(start).cloned();
+        let after = members.iter().skip(start + usize::from(is_there)).cloned();
+        Json::Map(before.chain([member]).chain(after).collect())
     }
 }
 
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Json::Null | Json::Excess => serializer.serialize_unit(),
-            Json::Flag(flag) => serializer.serialize_bool(*flag),
-            Json::Int(number) => serializer.serialize_i64(*number),
-            Json::Float(number) => serializer.serialize_f64(*number),
-            Json::Text(text) => serializer.serialize_str(text),
-            Json::List(items) => serializer.collect_seq(items.iter()),
-            Json::Map(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, value)))
-            }
-            Json::Raw(raw) => raw.serialize(serializer),
-        }
+fn write_text(text: &str, out: &mut String) {
+    if words::is_plain(text) {
+        out.push('"');
+        out.push_str(text);
+        out.push('"');
+    } else {
+        out.extend(serde_json::to_string(text));
     }
 }
 

@@ -2,7 +2,7 @@
 //! the zero of a plain field equals absence, and the zero of a pointer does not.
 
 use crate::engine::{Certainty, Input};
-use crate::json::Json;
+use crate::json::{Amendment, Json};
 use crate::quantity;
 
 /// The endings of the paths that hold container images.
@@ -12,18 +12,19 @@ const RESPELLED: &str = "only the spelling differs (an empty list or map, or a q
 
 /// The input as Go reads it.
 pub fn decoded(input: Input<'_>) -> Input<'_> {
-    let input = input.normalised(|value| normalise("", "", value, Spelling::Ignored));
-    input.printable_at(IMAGES)
+    let input = input.normalised(|value| normal(value, Spelling::Ignored));
+    input.printable_at(IMAGES).remembered()
 }
 
 /// The twin of a decoded input that also sees spellings, which roll some ARC versions only.
 pub fn respelled<'a>(input: &Input<'a>) -> Input<'a> {
     let effect = input.impact.map(|impact| impact.effect);
     let twin = input.clone().causes(effect, Certainty::May).hashed(false);
-    twin.normalised(|value| normalise("", "", value, Spelling::Kept))
+    twin.normalised(|value| normal(value, Spelling::Kept))
+        .remembered()
         .advised(|old, new| {
-            let meaning =
-                |input: &Input<'_>| normalise("", "", &input.value, Spelling::Ignored).to_json();
+            let (old, new) = (&old.value, &new.value);
+            let meaning = |value| normal(value, Spelling::Ignored);
             (meaning(old) == meaning(new)).then_some(RESPELLED)
         })
 }
@@ -35,31 +36,36 @@ enum Spelling {
     Kept,
 }
 
-fn normalise<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> Json<'a> {
+fn normal<'a>(value: &Json<'a>, spelling: Spelling) -> Json<'a> {
+    value.amended(amend("", "", value, spelling))
+}
+
+fn amend<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> Amendment<'a> {
+    let absent_if = |condition: bool| condition.then(|| Json::Null);
     let quantity = |value: &Json<'a>| match spelling {
         Spelling::Ignored => quantity::amount(value),
         Spelling::Kept => quantity::written(value),
     };
+    let fields =
+        |map: &Json<'a>| map.amend_members(&mut |field, value| amend(key, field, value, spelling));
     match value {
-        Json::List(items) if items.is_empty() => value.when(spelling == Spelling::Kept),
-        Json::List(_) => value.each(&|item| match item {
-            Json::Map(_) => item.rewrite(|field, value| normalise(key, field, value, spelling)),
-            other => other.clone(),
-        }),
+        Json::List(items) if items.is_empty() => absent_if(spelling == Spelling::Ignored),
+        Json::List(_) => value.amend_items(&fields),
         Json::Map(members) if is_go_map(key) && members.is_empty() => {
-            value.when(spelling == Spelling::Kept)
+            absent_if(spelling == Spelling::Ignored)
         }
-        Json::Map(_) if is_quantity_map(key) => value.rewrite(|_, value| quantity(value)),
-        Json::Map(_) if is_go_map(key) => value.clone(),
+        Json::Map(_) if is_quantity_map(key) => Some(value.rewrite(|_, value| quantity(value))),
+        Json::Map(_) if is_go_map(key) => None,
         Json::Map(_) => {
-            let fields = value.rewrite(|field, value| normalise(key, field, value, spelling));
-            fields.when(!fields.members().is_empty() || !is_plain_struct(key))
+            let amendment = fields(value);
+            let is_empty = amendment.as_ref().unwrap_or(value).members().is_empty();
+            absent_if(is_empty && is_plain_struct(key)).or(amendment)
         }
-        _ if is_quantity(key) => quantity(value),
-        Json::Text(text) => value.when(!text.is_empty() || is_text_pointer(key)),
-        Json::Flag(false) => value.when(!is_plain_flag(parent, key)),
-        Json::Int(0) => value.when(!is_plain_number(key)),
-        other => other.clone(),
+        _ if is_quantity(key) => Some(quantity(value)),
+        Json::Text(text) => absent_if(text.is_empty() && !is_text_pointer(key)),
+        Json::Flag(false) => absent_if(is_plain_flag(parent, key)),
+        Json::Int(0) => absent_if(is_plain_number(key)),
+        _ => None,
     }
 }
 

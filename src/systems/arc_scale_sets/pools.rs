@@ -155,6 +155,12 @@ pub fn describe<'a>(set: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> {
         if matches!(key, "minRunners" | "maxRunners") {
             input = input.printable();
         }
+        if is_unreleased && key == "minRunners" {
+            // Its listener cannot tell 0 from absent.
+            input = input.weighed(|old, new| {
+                (old.int().unwrap_or(0) != new.int().unwrap_or(0)).then_some(Certainty::Will)
+            });
+        }
         let (restart, runner_effect) = match (is_unreleased, released, unreleased) {
             (false, Released::Runners, _) | (true, _, Unreleased::Both) => {
                 (Some(Certainty::Will), Some(Effect::Replace))
