@@ -1,0 +1,6 @@
+//! The requests that are measured.
+
+pub mod ceiling;
+pub mod everyday;
+pub mod growth;
+mod subject;
