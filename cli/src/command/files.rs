@@ -9,10 +9,9 @@ use poolwarden_cli::{InputError, Source};
 
 const STANDARD_INPUT: &str = "<stdin>";
 
-/// Reads the files of one invocation.
+/// Reads the files of one argument.
 #[derive(Default)]
 pub struct Files {
-    has_read_stdin: bool,
     /// What a directory held that is no manifest.
     pub skipped: Vec<String>,
 }
@@ -34,25 +33,18 @@ impl Files {
             if path.is_dir() {
                 self.walk(path, &mut visited, &mut sources)?;
             } else {
-                sources.push(self.one(path)?);
+                sources.push(Self::one(path)?);
             }
         }
         Ok(sources)
     }
 
-    pub fn one(&mut self, path: &Path) -> Result<Source, InputError> {
+    pub fn one(path: &Path) -> Result<Source, InputError> {
         if path != Path::new("-") {
             return Source::read(
                 &path.to_string_lossy(),
                 &fs::read(path).map_err(unreadable(path))?,
             );
-        }
-        if std::mem::replace(&mut self.has_read_stdin, true) {
-            return Err(InputError {
-                file: STANDARD_INPUT.into(),
-                line: None,
-                cause: "only one argument can be -".into(),
-            });
         }
         let mut bytes = Vec::new();
         io::stdin()
@@ -87,7 +79,7 @@ impl Files {
                     .iter()
                     .any(|known| end.eq_ignore_ascii_case(known))
             }) {
-                match self.one(&path)? {
+                match Self::one(&path)? {
                     source if source.is_other_data() => {
                         self.skipped.push(path.display().to_string())
                     }
@@ -97,6 +89,18 @@ impl Files {
         }
         Ok(())
     }
+}
+
+/// Standard input can be read only once.
+pub fn refuse_second_stdin<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), InputError> {
+    if paths.filter(|path| *path == Path::new("-")).count() < 2 {
+        return Ok(());
+    }
+    Err(InputError {
+        file: STANDARD_INPUT.into(),
+        line: None,
+        cause: "only one argument can be -".into(),
+    })
 }
 
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> InputError {

@@ -10,6 +10,7 @@ use std::error::Error;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::{CommandFactory, Parser};
 use poolwarden_cli::{Inputs, Report, render};
@@ -113,7 +114,25 @@ fn request(manifests: &[PathBuf], change: Change) -> Fallible<()> {
 /// The inputs, and notes on what was left out of them.
 fn load(manifests: &[PathBuf], change: Change, policy: &Policy) -> Fallible<(Inputs, Vec<String>)> {
     let mut files = Files::default();
-    let new = files.all(manifests)?;
+    files::refuse_second_stdin(
+        [
+            manifests,
+            &change.old,
+            &policy.context,
+            policy.settings.as_slice(),
+        ]
+        .into_iter()
+        .flatten(),
+    )?;
+    // Parsing is half the work, and the two sides need nothing of each other.
+    let (new, old) = thread::scope(|scope| {
+        let old = scope.spawn(|| Files::default().optional(&change.old));
+        (
+            files.all(manifests),
+            old.join()
+                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
+        )
+    });
     let notes = match &files.skipped[..] {
         [] => Vec::new(),
         skipped => vec![format!(
@@ -122,13 +141,9 @@ fn load(manifests: &[PathBuf], change: Change, policy: &Policy) -> Fallible<(Inp
         )],
     };
     let inputs = Inputs {
-        new,
-        old: files.optional(&change.old)?,
-        settings: policy
-            .settings
-            .as_deref()
-            .map(|path| files.one(path))
-            .transpose()?,
+        new: new?,
+        old: old?,
+        settings: policy.settings.as_deref().map(Files::one).transpose()?,
         context: files.optional(&policy.context)?,
         namespace: change.namespace,
         user: change.user,

@@ -2,6 +2,7 @@
 //!
 //! No error quotes the input, which may hold Secrets.
 
+mod budget;
 mod dialect;
 mod encoding;
 mod json;
@@ -109,7 +110,7 @@ fn documents(stream: &Stream) -> Result<Vec<Document>, Fault> {
             .map(|value| json::document(text, value))
             .collect();
     }
-    let mut budget = yaml::AliasBudget::for_text(text);
+    let mut budget = budget::AliasBudget::for_text(text);
     split::documents(text, &stream.line_starts)
         .into_iter()
         .map(|range| {

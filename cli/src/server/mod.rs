@@ -33,12 +33,12 @@ pub(crate) fn prepare(
         caveats.insert(Caveat::CloudProfile);
     }
     // A live copy shows which defaults its server has. So does an edited one.
-    let live = if old_is_live {
-        old.as_deref().cloned()
-    } else {
-        is_live(new).then(|| new.clone())
-    };
-    if defaults::fill(kind, new, live.as_ref()) {
+    let edited_copy = (!old_is_live && is_live(new)).then(|| new.clone());
+    let live = old
+        .as_deref()
+        .filter(|_| old_is_live)
+        .or(edited_copy.as_ref());
+    if defaults::fill(kind, new, live) {
         caveats.insert(Caveat::Defaults);
     }
     if let Some(old) = old {

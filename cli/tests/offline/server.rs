@@ -5,91 +5,10 @@ use serde_json::json;
 
 use crate::support::{RUNNERS, check, edited, forecast, inputs, source, value};
 
-const SHOOT: &str = "\
-apiVersion: core.gardener.cloud/v1beta1
-kind: Shoot
-metadata: {name: dev, namespace: garden-dev}
-spec:
-  kubernetes:
-    version: '1.32'
-    kubelet: {imageMinimumGCAge: 120s, kubeReserved: {memory: 2048Mi}}
-  provider:
-    type: aws
-    workers:
-    - {name: cpu, minimum: 1, maximum: 40, machine: {type: m5.large}, volume: {size: 50Gi}}
-";
-
-const LIVE_SHOOT: &str = "\
-apiVersion: core.gardener.cloud/v1beta1
-kind: Shoot
-metadata: {name: dev, namespace: garden-dev, uid: u, resourceVersion: '7', finalizers: [gardener]}
-spec:
-  seedName: aws-1
-  kubernetes:
-    version: 1.32.4
-    kubeProxy: {enabled: true, mode: IPTables}
-    kubelet:
-      failSwapOn: true
-      imageGCHighThresholdPercent: 50
-      imageGCLowThresholdPercent: 40
-      imageMaximumGCAge: 0s
-      imageMinimumGCAge: 2m0s
-      serializeImagePulls: true
-      kubeReserved: {cpu: 80m, memory: 2Gi, pid: 20k}
-  provider:
-    type: aws
-    workers:
-    - name: cpu
-      minimum: 1
-      maximum: 40
-      maxSurge: 1
-      maxUnavailable: 0
-      cri: {name: containerd}
-      updateStrategy: AutoRollingUpdate
-      machine: {type: m5.large, architecture: amd64, image: {name: gardenlinux, version: 1592.9.0}}
-      volume: {size: 50Gi}
-status: {technicalID: shoot--dev--dev}
-";
-
-const POOL: &str = "\
-apiVersion: hypershift.openshift.io/v1beta1
-kind: NodePool
-metadata: {name: vms, namespace: clusters}
-spec:
-  clusterName: dev
-  replicas: 3
-  management: {upgradeType: Replace}
-  release: {image: example.com/release:4.20.1}
-  platform: {type: KubeVirt, kubevirt: {}}
-";
-
-const LIVE_POOL: &str = "\
-apiVersion: hypershift.openshift.io/v1beta1
-kind: NodePool
-metadata:
-  name: vms
-  namespace: clusters
-  uid: u
-  finalizers: [hypershift.openshift.io/finalizer]
-  annotations:
-    hypershift.openshift.io/nodepool-supports-kubevirt-topology-spread-constraints: 'true'
-spec:
-  arch: amd64
-  clusterName: dev
-  replicas: 3
-  management:
-    upgradeType: Replace
-    autoRepair: false
-    replace: {strategy: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
-  release: {image: example.com/release:4.20.1}
-  platform:
-    type: KubeVirt
-    kubevirt:
-      attachDefaultNetwork: true
-      networkInterfaceMultiqueue: Enable
-      compute: {cores: 2, memory: 8Gi, qosClass: Burstable}
-      rootVolume: {type: Persistent, persistent: {size: 32Gi}}
-";
+const SHOOT: &str = include_str!("manifests/shoot.yaml");
+const LIVE_SHOOT: &str = include_str!("manifests/live-shoot.yaml");
+const POOL: &str = include_str!("manifests/pool.yaml");
+const LIVE_POOL: &str = include_str!("manifests/live-pool.yaml");
 
 fn live(manifest: &str) -> String {
     edited(manifest, "metadata:\n", "metadata:\n  uid: u\n")
