@@ -1,0 +1,135 @@
+//! Any payload for `validate`. Its member `items`, which the policy ignores, is the cluster.
+
+#![no_main]
+
+use std::collections::BTreeMap;
+
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use poolwarden::lookup::Snapshot;
+use poolwarden::{Action, Rule, Verdict, keys};
+use poolwarden_fuzz::reply::Reply;
+use poolwarden_fuzz::{canary, is_valid, mutate, seed};
+use poolwarden_testkit::{cases, promises};
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate::json_lines(data, size, max_size, seed)
+});
+
+fuzz_target!(init: seed("validate", seeds()), |bytes: &[u8]| {
+    if canary::is_in(bytes) {
+        return;
+    }
+    let reply = Reply::to(bytes, &mut Snapshot::default());
+    match serde_json::from_slice::<Value>(bytes) {
+        Ok(payload) if is_valid(&payload) => keeps_promises(&payload),
+        Ok(payload) => says_that_it_is_invalid(&payload, &reply),
+        Err(_) => quotes_nothing(bytes),
+    }
+});
+
+fn seeds() -> impl Iterator<Item = String> {
+    cases().into_iter().map(|case| {
+        json!({"request": case.request, "settings": case.settings, "items": case.context})
+            .to_string()
+    })
+}
+
+fn keeps_promises(payload: &Value) {
+    let (request, settings) = (&payload["request"], &payload["settings"]);
+    let items = payload["items"].as_array().cloned().unwrap_or_default();
+    let cluster = &mut Snapshot::new(items);
+    let verdict = promises::check(request, settings, cluster);
+    Reply::to(payload.to_string().as_bytes(), cluster).assert_tells(&verdict);
+
+    let marked = Reply::to(canary::marked(payload).to_string().as_bytes(), cluster);
+    let said = (marked.message, marked.warnings, marked.audit_annotations);
+    canary::assert_absent(&format!("{said:?}"));
+
+    if request["operation"] == "UPDATE" && verdict.rollout_hash.is_some() {
+        a_new_hash_is_forecast(request);
+    }
+    if let Some(token) = &verdict.approval_token {
+        the_token_approves(request, settings, token, cluster);
+    }
+}
+
+/// Promise 4, under the default settings.
+fn a_new_hash_is_forecast(request: &Value) {
+    let review = |request| poolwarden_fuzz::review(request, &json!({}), &mut Snapshot::default());
+    let mut unchanged = request.clone();
+    unchanged["object"] = request["oldObject"].clone();
+    let (before, after) = (review(&unchanged), review(request));
+    let old_hashes = hashes(&before);
+    for (pool, hash) in hashes(&after) {
+        let is_new = old_hashes.get(pool).is_some_and(|old| *old != hash);
+        let is_forecast = after.forecast.iter().any(|entry| entry.pool == pool);
+        assert!(!is_new || is_forecast, "{pool} has a new hash in silence");
+    }
+}
+
+/// Empty where a pool's name, which upstream would refuse, holds a separator.
+fn hashes(verdict: &Verdict) -> BTreeMap<&str, &str> {
+    let annotation = verdict.rollout_hash.as_deref().unwrap_or_default();
+    let entries = annotation.trim_start_matches("v1:").split(',');
+    let pairs = entries.map(|entry| {
+        let (pool, hash) = entry.split_once('=')?;
+        (hash.len() == 16 && !hash.contains('=')).then_some((pool, hash))
+    });
+    pairs.collect::<Option<_>>().unwrap_or_default()
+}
+
+/// The token that a denial prints opens the gate for that change.
+fn the_token_approves(request: &Value, settings: &Value, token: &str, cluster: &mut Snapshot) {
+    let mut approved = request.clone();
+    let Some(Value::Object(metadata)) = approved.pointer_mut("/object/metadata") else {
+        return;
+    };
+    let Value::Object(annotations) = metadata.entry("annotations").or_insert(json!({})) else {
+        return;
+    };
+    let earlier = annotations.insert(keys::APPROVE_ROLLOUT.to_owned(), token.into());
+    // Overwriting a malformed value would mend the object, and so make another change of it.
+    if earlier.is_some_and(|earlier| !earlier.is_string()) {
+        return;
+    }
+    let verdict = poolwarden_fuzz::review(&approved, settings, cluster);
+    let mut findings = verdict.findings.iter();
+    let is_shut =
+        findings.any(|found| (found.rule, found.action) == (Rule::RolloutApproval, Action::Deny));
+    assert!(!is_shut, "the token does not open the gate");
+}
+
+fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {
+    let settings = poolwarden::Settings::parse(&payload["settings"].to_string());
+    let Ok(settings) = settings else {
+        assert!(
+            !reply.warnings.is_empty(),
+            "invalid settings pass in silence"
+        );
+        return;
+    };
+    assert!(
+        reply.mutated_object.is_none(),
+        "an invalid request is mutated"
+    );
+    let is_gated =
+        settings.min_affected().is_some() && settings.action(Rule::RolloutApproval) == Action::Deny;
+    assert_eq!(
+        reply.accepted, !is_gated,
+        "only the gate denies the unreadable"
+    );
+}
+
+fn quotes_nothing(bytes: &[u8]) {
+    let marked = canary::in_every_word(bytes);
+    if serde_json::from_slice::<IgnoredAny>(&marked).is_err() {
+        let reply = Reply::to(&marked, &mut Snapshot::default());
+        assert!(
+            !reply.warnings.is_empty(),
+            "what is no JSON passes in silence"
+        );
+        canary::assert_absent(&format!("{reply:?}"));
+    }
+}

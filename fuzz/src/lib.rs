@@ -1,0 +1,38 @@
+//! What the fuzz targets share. `docs/robustness.md` says what each of them asserts.
+
+pub mod canary;
+pub mod mutate;
+pub mod reply;
+mod vocabulary;
+
+use std::fs;
+use std::path::Path;
+
+use poolwarden::lookup::Lookups;
+use poolwarden::{Request, Settings, Verdict};
+use serde_json::Value;
+
+/// Writes seeds into the target's corpus, before libFuzzer reads it.
+pub fn seed(target: &str, seeds: impl IntoIterator<Item = String>) {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("corpus")
+        .join(target);
+    fs::create_dir_all(&corpus).expect("a corpus folder");
+    for (index, seed) in seeds.into_iter().enumerate() {
+        fs::write(corpus.join(format!("seed-{index}")), seed).expect("a writable corpus");
+    }
+}
+
+/// Whether the policy takes both the request and the settings of a payload.
+pub fn is_valid(payload: &Value) -> bool {
+    Request::parse(&payload["request"].to_string()).is_ok()
+        && Settings::parse(&payload["settings"].to_string()).is_ok()
+}
+
+/// The verdict on a valid request, for comparison with one that was checked.
+pub fn review(request: &Value, settings: &Value, lookups: &mut dyn Lookups) -> Verdict {
+    let settings = Settings::parse(&settings.to_string()).expect("valid settings");
+    let request = request.to_string();
+    let request = Request::parse(&request).expect("a valid request");
+    poolwarden::review(&request, &settings, lookups)
+}
