@@ -13,6 +13,15 @@ use poolwarden_testkit::{cases, promises};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+const UNRELEASED_MARK: &str = "actions.github.com/integrity-hash";
+const REGIME: [&str; 5] = [
+    "/metadata/ownerReferences",
+    "/spec/management",
+    "/spec/platform/ibmcloud",
+    "/spec/platform/type",
+    "/spec/provider/type",
+];
+
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate::json_lines(data, size, max_size, seed)
 });
@@ -57,6 +66,13 @@ fn keeps_promises(payload: &Value) {
 
 /// Promise 4, under the default settings.
 fn a_new_hash_is_forecast(request: &Value) {
+    let (old, new) = (&request["oldObject"], &request["object"]);
+    // The hash follows released controllers, and these decide which inputs it has at all.
+    let is_unreleased = !old["metadata"]["annotations"][UNRELEASED_MARK].is_null();
+    let is_moved = |path: &&str| old.pointer(path) != new.pointer(path);
+    if is_unreleased || REGIME.iter().any(is_moved) {
+        return;
+    }
     let review = |request| poolwarden_fuzz::review(request, &json!({}), &mut Snapshot::default());
     let mut unchanged = request.clone();
     unchanged["object"] = request["oldObject"].clone();
