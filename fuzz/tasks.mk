@@ -18,7 +18,7 @@ fuzz-%: fuzz/Cargo.lock tool-cargo-fuzz
 
 lint-fuzz: fuzz/Cargo.lock
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
-	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --all-targets -- --deny warnings
+	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --no-default-features --all-targets -- --deny warnings
 
 mutants: tool-cargo-mutants
 	$(WITH_CARGO_TOOLS) $(CARGO) mutants --package poolwarden $(MUTANTS_FLAGS)
