@@ -16,14 +16,13 @@ pub fn json_lines(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> u
     let rng = &mut Rng::with_seed(seed.into());
     let mut lines: Vec<_> = data[..size].split(|byte| *byte == b'\n').collect();
     let index = rng.usize(..lines.len());
-    let edited;
-    match serde_json::from_slice(lines[index]) {
+    let edited = match serde_json::from_slice(lines[index]) {
         Ok(mut value) if rng.u8(..8) > 0 => {
             edit_somewhere(&mut value, rng);
-            edited = value.to_string().into_bytes();
+            value.to_string().into_bytes()
         }
-        _ => edited = edit_bytes(lines[index]),
-    }
+        _ => edit_bytes(lines[index]),
+    };
     lines[index] = &edited;
     let output = lines.join(&b'\n');
     if output.len() > max_size {
@@ -34,7 +33,7 @@ pub fn json_lines(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> u
 }
 
 /// Edits one value. Often the old object gets the same edit, so that a field is set and unchanged.
-pub fn edit_somewhere(root: &mut Value, rng: &mut Rng) {
+fn edit_somewhere(root: &mut Value, rng: &mut Rng) {
     let mut places = Vec::new();
     gather_places(root, String::new(), "", &mut places);
     let (pointer, key) = pick(&places, rng);
