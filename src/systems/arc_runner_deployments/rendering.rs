@@ -1,7 +1,9 @@
 //! What the controller makes of a RunnerSet's template before it hashes the pod.
 
+use crate::engine::Input;
 use crate::json::Json;
 use crate::quantity;
+use crate::systems::arc_pod::decoded;
 
 /// How a RunnerSet runs Docker.
 pub struct Docker {
@@ -31,14 +33,14 @@ impl Docker {
     pub fn rendered<'a>(&self, pod: &Json<'a>) -> Json<'a> {
         let is_privileged =
             self.is_within_runner && pod.at("securityContext.seLinuxOptions").is_null();
+        let containers = self.containers(pod.get("containers"), is_privileged);
         let pod = pod.rewrite(|key, value| match key {
             "restartPolicy" => Json::Null,
             "serviceAccountName" => value.when(self.is_possible),
             "volumes" => value.when(!value.items().is_empty()),
-            "containers" => self.containers(value, is_privileged),
             _ => value.clone(),
         });
-        pod.unless_empty()
+        pod.with(&["containers"], containers)
     }
 
     fn containers<'a>(&self, written: &Json<'a>, is_privileged: bool) -> Json<'a> {
@@ -50,10 +52,14 @@ impl Docker {
         };
         let mut containers: Vec<_> = written.items().iter().filter_map(rendered).collect();
         // Where they are missing, the controller puts the runner first and the sidecar last.
-        containers.pop_if(|last| self.has_sidecar && *last == Json::single("name", "docker"));
-        let is_first_bare = containers.first() == Some(&Json::single("name", "runner"));
-        let list = Json::list(containers.into_iter().skip(is_first_bare.into()));
-        list.when(!list.items().is_empty())
+        let is_bare_sidecar = |container: &Json<'a>| {
+            decoded(Input::new("", container)).normal() == Json::single("name", "docker")
+        };
+        containers.pop_if(|last| self.has_sidecar && is_bare_sidecar(last));
+        if written.named("runner").is_null() {
+            containers.insert(0, Json::single("name", "runner"));
+        }
+        Json::list(containers)
     }
 }
 

@@ -43,12 +43,7 @@ pub fn track(review: &mut Review<'_, '_>) {
     if review.new.annotation(TRACK_CREDENTIALS).is_null() || !review.report.is_on(RULE) {
         return;
     }
-    // Losing the stamp would restart the listener for nothing.
     let kept = review.old.as_ref().map(stamp_of).unwrap_or_default();
-    if kept.is_set() {
-        stamp(review, kept.text());
-    }
-
     let set = review.new.clone();
     let mut names = Vec::new();
     for name in secret_paths(&set).map(|path| set.at(path).text()) {
@@ -56,15 +51,21 @@ pub fn track(review: &mut Review<'_, '_>) {
             names.push(name);
         }
     }
-    let Some(mut baseline) = TRACKING.inspect(review, &names) else {
+    let mut baseline = TRACKING.inspect(review, &names);
+    let changed = baseline.as_ref().map(Baseline::changed).unwrap_or_default();
+    let restarts = TRACKING.is_strong(&set) && review.old.is_some() && !changed.is_empty();
+    // Losing the stamp would restart the listener for nothing.
+    if !restarts && kept.is_set() {
+        stamp(review, kept.text());
+    }
+    let Some(baseline) = &mut baseline else {
         return;
     };
-    let changed = baseline.changed();
-    if TRACKING.is_strong(&set) && review.old.is_some() && !changed.is_empty() {
-        restart(review, &mut baseline, kept.text());
+    if restarts {
+        restart(review, baseline, kept.text());
     } else {
         for name in &changed {
-            deliver_or_warn(review, &mut baseline, name);
+            deliver_or_warn(review, baseline, name);
         }
     }
     baseline.store(review);

@@ -48,13 +48,7 @@ const SHOOT_SPEC: Shape = Shape::Fields(&[
     ),
     (
         "provider",
-        Shape::Fields(&[
-            (
-                "infrastructureConfig",
-                Shape::Fields(&[("identity", Shape::Inherited(&Shape::Any))]),
-            ),
-            ("workers", Shape::Pools(&SHOOT_POOL)),
-        ]),
+        Shape::Fields(&[("workers", Shape::Pools(&SHOOT_POOL))]),
     ),
     (
         "systemComponents",

@@ -9,6 +9,7 @@ use super::recipe::Effective;
 use super::timing::{self, CONFINED, HIBERNATION};
 use super::{in_place, provider};
 use crate::Rule;
+use crate::digest::{FULL, sha256};
 use crate::engine::{Certainty, Effect, Input, Pool, Timing};
 use crate::json::Json;
 use crate::object::{Object, Write};
@@ -103,10 +104,7 @@ pub fn describe<'a>(shoot: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> {
     ];
     let dns_cause = dns_causes.into_iter().find(|path| write.changes(path));
     let hibernation = hibernation(shoot);
-    let identity = Input::new(
-        AZURE_IDENTITY,
-        &shoot.at(AZURE_IDENTITY).when(provider == "azure"),
-    );
+    let identity = azure_identity(shoot, provider);
 
     let describe_pool = |json: &Json<'a>| {
         let entry = Entry::new(&LAYOUT, json);
@@ -176,6 +174,14 @@ pub fn describe<'a>(shoot: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> {
         .iter()
         .map(describe_pool)
         .collect()
+}
+
+/// As a digest: the block is free-form, and is compared once for each pool.
+fn azure_identity<'a>(shoot: &Object<'a>, provider: &str) -> Input<'a> {
+    let identity = shoot.at(AZURE_IDENTITY).pruned();
+    let digest =
+        (provider == "azure" && identity.is_set()).then(|| sha256(&identity.to_json(), FULL));
+    Input::new(AZURE_IDENTITY, &digest.map_or(Json::Null, Json::from))
 }
 
 /// Schedules hibernate clusters every night, so this is forecast and not gated.
