@@ -3,7 +3,7 @@ TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 MODULE := $(TARGET_DIR)/wasm32-unknown-unknown/module/poolwarden.wasm
 
 .DEFAULT_GOAL := annotated-policy.wasm
-.PHONY: run test lint generate FORCE
+.PHONY: run test lint lint-shell generate FORCE
 
 # Cargo knows best what is stale, so it is always asked.
 $(MODULE): FORCE
@@ -15,8 +15,9 @@ annotated-policy.wasm: $(MODULE) policy-metadata.yml
 run: annotated-policy.wasm
 	$(CARGO) run --quiet --package poolwarden-e2e --bin tour
 
+# The ignored tests are those that need upstream's manifests and vectors.
 test: annotated-policy.wasm
-	$(CARGO) test --workspace
+	$(CARGO) test --workspace $(if $(POOLWARDEN_UPSTREAM),-- --include-ignored)
 
 generate:
 	$(CARGO) run --quiet --package xtask -- generate
@@ -27,4 +28,8 @@ lint:
 	$(CARGO) clippy --target wasm32-unknown-unknown --package poolwarden --features wapc --all-targets -- --deny warnings
 	$(CARGO) run --quiet --package xtask -- generate --check
 
--include e2e-tests/tasks.mk xtask/tasks.mk web/tasks.mk bench/tasks.mk fuzz/tasks.mk
+lint-shell:
+	tools=$$(scripts/conda-env shell shellcheck) && \
+	"$$tools/shellcheck" $$(git grep --files-with-matches '^#!/usr/bin/env bash')
+
+include e2e-tests/tasks.mk xtask/tasks.mk web/tasks.mk bench/tasks.mk fuzz/tasks.mk
