@@ -34,10 +34,12 @@ jobs:
 
       - name: Push
         env:
-          TOKEN: ${{ github.token }}
+          REGISTRY: ${{ vars.REGISTRY }}
+          LOGIN: ${{ vars.REGISTRY_USER || github.actor }}
+          TOKEN: ${{ secrets.REGISTRY_TOKEN || github.token }}
         run: |
-          registry="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}"
-          oras login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+          registry="${REGISTRY:?set the repository variable REGISTRY}"
+          oras login "${registry%%/*}" --username "$LOGIN" --password-stdin <<<"$TOKEN"
           make push REGISTRY="$registry"
           digest=$(oras resolve "$registry/poolwarden:$GITHUB_REF_NAME")
           echo "MODULE_REFERENCE=$registry/poolwarden@$digest" >>"$GITHUB_ENV"
