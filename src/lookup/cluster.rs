@@ -65,9 +65,7 @@ impl<'r> Cluster<'r> {
             name: name.to_owned(),
             // The host puts the name into a URL path.
             reply: if is_object_name(name) {
-                self.once(resource, name, &|lookups| {
-                    lookups.get(resource, from.namespace(), name)
-                })
+                self.ask(resource, from.namespace(), name)
             } else {
                 Err(Failure::NotFound)
             },
@@ -78,23 +76,22 @@ impl<'r> Cluster<'r> {
     pub fn list(&mut self, resource: Resource) -> Option<Listing> {
         self.allows(resource).then(|| Listing {
             resource,
-            reply: self.once(resource, "", &|lookups| lookups.list(resource)),
+            reply: self.ask(resource, "", ""),
         })
     }
 
-    fn once(
-        &mut self,
-        resource: Resource,
-        name: &str,
-        ask: &dyn Fn(&mut dyn Lookups) -> Result<Vec<u8>, Failure>,
-    ) -> Reply {
+    fn ask(&mut self, resource: Resource, namespace: &str, name: &str) -> Reply {
         let mut replies = self.replies.iter();
         if let Some((.., reply)) =
             replies.find(|(kind, asked, _)| *kind == resource && asked == name)
         {
             return reply.clone();
         }
-        let reply: Reply = ask(self.lookups).and_then(|bytes| {
+        let bytes = match name {
+            "" => self.lookups.list(resource),
+            name => self.lookups.get(resource, namespace, name),
+        };
+        let reply: Reply = bytes.and_then(|bytes| {
             str::from_utf8(&bytes)
                 .map(Rc::from)
                 .map_err(|_| Failure::Garbled)
