@@ -5,7 +5,9 @@ pub const SECTION_BYTES: usize = 3 << 20;
 /// JSON values in one section.
 pub const SECTION_VALUES: usize = 50_000;
 /// Entries in a list or map that rules go through, such as labels or containers.
-pub const ENTRIES: usize = 5_000;
+pub const ENTRIES: usize = 2_000;
+/// Quantities, such as a container's requests, in one section. Each takes 128-bit arithmetic.
+pub const QUANTITIES: usize = 2_000;
 /// Levels of nesting in one section.
 pub const DEPTH: usize = 64;
 /// Pools in one object.

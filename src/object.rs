@@ -1,6 +1,6 @@
 //! A Kubernetes object: what rules read of it, and what goes back to the API server.
 
-use crate::json::{self, Json, Misfit, Plan, Shape};
+use crate::json::{self, Json, Misfit, Plan, Shape, quantities};
 use crate::limits;
 
 const OWNER: Shape = Shape::Fields(&[("apiVersion", Shape::Text), ("controller", Shape::Flag)]);
@@ -22,6 +22,9 @@ pub struct Object<'a> {
     stored: Json<'a>,
     /// The same, with the sections read.
     view: Json<'a>,
+    /// Of the view. Rules ask for these most.
+    labels: Json<'a>,
+    annotations: Json<'a>,
     /// For a manifest that names no namespace.
     default_namespace: Json<'a>,
     is_edited: bool,
@@ -29,8 +32,12 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     /// Only the metadata can be used until [`Object::read`] has passed.
+    #[inline(never)]
     pub fn new(stored: &Json<'a>, default_namespace: &Json<'a>) -> Self {
+        let metadata = stored.get("metadata");
         Object {
+            labels: metadata.get("labels").clone(),
+            annotations: metadata.get("annotations").clone(),
             stored: stored.clone(),
             view: stored.clone(),
             default_namespace: default_namespace.clone(),
@@ -52,9 +59,18 @@ impl<'a> Object<'a> {
                 earlier.filter(|earlier| *name == "status" || earlier.stored.get(name) == stored);
             let section = match shared {
                 Some(earlier) => earlier.view.get(name).clone(),
-                None => read_section(stored, shape).map_err(|misfit| misfit.under(name))?,
+                None => {
+                    let section =
+                        read_section(stored, shape).map_err(|misfit| misfit.under(name))?;
+                    match earlier {
+                        Some(earlier) => section.sharing(earlier.view.get(name)),
+                        None => section,
+                    }
+                }
             };
-            self.view = self.view.with(&[name], section);
+            if section.is_set() || stored.is_set() {
+                self.view = self.view.with(&[name], section);
+            }
         }
         Ok(())
     }
@@ -88,11 +104,11 @@ impl<'a> Object<'a> {
     }
 
     pub fn label(&self, key: &str) -> &Json<'a> {
-        self.metadata().get("labels").get(key)
+        self.labels.get(key)
     }
 
     pub fn annotations(&self) -> &Json<'a> {
-        self.metadata().get("annotations")
+        &self.annotations
     }
 
     pub fn annotation(&self, key: &str) -> &Json<'a> {
@@ -109,7 +125,14 @@ impl<'a> Object<'a> {
 
     pub fn set(&mut self, path: &[&'a str], value: Json<'a>) {
         self.stored = self.stored.with(path, value.clone());
-        self.view = self.view.with(path, value);
+        if let ["metadata", ..] = path {
+            let metadata = self.stored.get("metadata");
+            self.labels = metadata.get("labels").clone();
+            self.annotations = metadata.get("annotations").clone();
+            self.view = self.view.with(&["metadata"], metadata.clone());
+        } else {
+            self.view = self.view.with(path, value);
+        }
         self.is_edited = true;
     }
 
@@ -136,7 +159,13 @@ fn read_section<'a>(stored: &Json<'a>, shape: &Shape) -> Result<Json<'a>, Misfit
             .map_err(|_| Misfit::new("", "holds a number or an escape that is out of range"))?,
         other => other.clone(),
     };
-    shape.check(&section).map(|()| section)
+    shape.check(&section)?;
+    // A quantity takes over four bytes, so the usual section needs no counting.
+    let is_large = matches!(stored, Json::Raw(raw) if raw.get().len() > 4 * limits::QUANTITIES);
+    if is_large && quantities::count(&section) > limits::QUANTITIES {
+        return Err(Misfit::past(limits::QUANTITIES, "quantities"));
+    }
+    Ok(section)
 }
 
 /// The two sides of a write. There is no old one on CREATE.

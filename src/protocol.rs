@@ -85,23 +85,29 @@ fn reply(verdict: Verdict, is_audit: bool) -> Vec<u8> {
         [] => String::new(),
         entries => serde_json::to_string(entries).unwrap_or_default(),
     };
-    let reply = Json::map([
-        ("accepted".into(), Json::Flag(verdict.allowed())),
-        (
-            "audit_annotations".into(),
-            Json::single("forecast", forecast),
-        ),
-        ("message".into(), message.unwrap_or_default().into()),
-        (
-            "warnings".into(),
-            Json::list(warnings.into_iter().map(Json::from)),
-        ),
-    ]);
-    let mut reply = reply.pruned().to_json();
-    if let Some(object) = verdict.mutated {
-        // The object is JSON already, and too large to scan a second time.
-        reply.pop();
-        reply.extend([",\"mutated_object\":", &object, "}"]);
+    let mut reply = String::with_capacity(2048 + verdict.mutated.as_ref().map_or(0, String::len));
+    reply += if verdict.allowed() {
+        r#"{"accepted":true"#
+    } else {
+        r#"{"accepted":false"#
+    };
+    let mut member = |key: &str, value: Json<'_>| {
+        reply.extend([",\"", key, "\":"]);
+        value.write(&mut reply);
+    };
+    if !forecast.is_empty() {
+        member("audit_annotations", Json::single("forecast", forecast));
     }
+    if let Some(message) = message.filter(|message| !message.is_empty()) {
+        member("message", message.into());
+    }
+    if !warnings.is_empty() {
+        member("warnings", Json::list(warnings.into_iter().map(Json::from)));
+    }
+    if let Some(object) = &verdict.mutated {
+        // The object is JSON already, and too large to scan a second time.
+        reply.extend([r#","mutated_object":"#, object]);
+    }
+    reply.push('}');
     reply.into_bytes()
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Input, Pool};
-use crate::digest::{FULL, SHORT, sha256};
+use crate::digest::{SHORT, sha256};
+use crate::json::Json;
 
 /// The value of `poolwarden.io/rollout-hash`.
 pub fn rollout_hash(pools: &[Pool<'_>]) -> String {
@@ -21,13 +22,15 @@ pub fn canonical_forms<'p>(
     let mut recent = Recent::default();
     let mut forms = BTreeMap::new();
     for pool in pools {
-        let mut lines = Vec::new();
+        let mut lines: Vec<String> = Vec::with_capacity(pool.inputs.len());
         for (position, input) in pool.inputs.iter().enumerate() {
             if is_chosen(input) && input.value.is_set() {
-                lines.extend(recent.line(position, input));
+                let Some(line) = recent.line(position, input) else {
+                    continue;
+                };
+                lines.insert(lines.partition_point(|earlier| *earlier < line), line);
             }
         }
-        lines.sort_unstable();
         forms.insert(&*pool.name, lines.concat());
     }
     forms
@@ -58,11 +61,10 @@ impl<'p, 'a> Recent<'p, 'a> {
 
 fn line(input: &Input<'_>) -> Option<String> {
     let value = input.normal();
-    let json = value.is_set().then(|| value.to_json())?;
-    let text = if value.is_container() {
-        sha256(&json, FULL)
-    } else {
-        json
+    let text = match value {
+        Json::Null => return None,
+        Json::List(_) | Json::Map(_) => input.digest(&value),
+        _ => value.to_json(),
     };
     Some([input.path, "=", &text, "\n"].concat())
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Certainty, Effect};
+use crate::digest::{FULL, sha256};
 use crate::json::Json;
 
 /// Gives one form to all spellings that upstream treats as equal. Null means absent.
@@ -56,6 +57,7 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
+    #[inline(never)]
     pub fn new(name: &str, unit: Unit, count: Option<u64>, inputs: Vec<Input<'a>>) -> Self {
         Pool {
             name: name.into(),
@@ -103,10 +105,12 @@ pub struct Input<'a> {
 pub struct Memo<'a> {
     value: Json<'a>,
     normal: OnceCell<Json<'a>>,
+    digest: OnceCell<String>,
 }
 
 impl<'a> Input<'a> {
     /// An input without effect, in which absent equals empty.
+    #[inline(never)]
     pub fn new(path: &'static str, value: &Json<'a>) -> Self {
         Input {
             path,
@@ -136,18 +140,21 @@ impl<'a> Input<'a> {
         self
     }
 
+    #[inline(never)]
     pub fn normalised(mut self, normalise: Normalise) -> Self {
         self.normalise = normalise;
         self.memo = None;
         self
     }
 
-    /// For a value that can be large: this input and its clones normalise it only once.
+    /// For a value that can be large: this input and its clones normalise and hash it once.
+    #[inline(never)]
     pub fn remembered(mut self) -> Self {
         self.memo = self.value.is_container().then(|| {
             Rc::new(Memo {
                 value: self.value.clone(),
                 normal: OnceCell::new(),
+                digest: OnceCell::new(),
             })
         });
         self
@@ -177,14 +184,28 @@ impl<'a> Input<'a> {
         self
     }
 
+    #[inline(never)]
     pub fn normal(&self) -> Json<'a> {
         let normalise = || (self.normalise)(&self.value);
-        match &self.memo {
-            Some(memo) if memo.value.is_clone_of(&self.value) => {
-                memo.normal.get_or_init(normalise).clone()
-            }
-            _ => normalise(),
+        match self.memo() {
+            Some(memo) => memo.normal.get_or_init(normalise).clone(),
+            None => normalise(),
         }
+    }
+
+    /// The SHA-256 of `normal`, which is what [`Input::normal`] gave.
+    pub fn digest(&self, normal: &Json<'a>) -> String {
+        let digest = || sha256(&normal.to_json(), FULL);
+        match self.memo() {
+            Some(memo) => memo.digest.get_or_init(digest).clone(),
+            None => digest(),
+        }
+    }
+
+    /// A clone that was given another value has no use for it.
+    fn memo(&self) -> Option<&Memo<'a>> {
+        let memo = self.memo.as_deref();
+        memo.filter(|memo| memo.value.is_clone_of(&self.value))
     }
 
     /// Whether a change of it counts towards `approval`.

@@ -143,6 +143,7 @@ impl<'v, 'a> Walk<'v, 'a> {
 
 impl<'a> Json<'a> {
     /// A list's items by name, if each has one of its own.
+    #[inline(never)]
     pub fn by_name(&self) -> Option<BTreeMap<&str, &Json<'a>>> {
         let mut index = BTreeMap::new();
         for item in self.items() {

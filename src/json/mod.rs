@@ -5,9 +5,11 @@
 
 mod diff;
 mod parse;
+pub mod quantities;
 mod raw;
 mod rewrite;
 mod shape;
+mod share;
 mod words;
 mod write;
 
@@ -51,6 +53,7 @@ impl<'a> Json<'a> {
         Json::Map(members.into())
     }
 
+    #[inline(never)]
     pub fn single(key: &'a str, value: impl Into<Json<'a>>) -> Self {
         Json::Map(Rc::new([(key.into(), value.into())]))
     }
@@ -59,6 +62,7 @@ impl<'a> Json<'a> {
         Json::List(items.into_iter().collect::<Vec<_>>().into())
     }
 
+    #[inline(never)]
     pub fn get(&self, key: &str) -> &Json<'a> {
         let members = self.members();
         // Equality looks at the lengths first, which beats ordering on the usual small map.
@@ -74,6 +78,7 @@ impl<'a> Json<'a> {
     }
 
     /// Follows a dotted path.
+    #[inline(never)]
     pub fn at(&self, path: &str) -> &Json<'a> {
         let (mut value, mut rest) = (self, path);
         while let Some(dot) = rest.bytes().position(|byte| byte == b'.') {

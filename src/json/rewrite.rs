@@ -19,6 +19,7 @@ impl<'a> Json<'a> {
     }
 
     /// A list with each item replaced.
+    #[inline(never)]
     pub fn each(&self, item: &dyn Fn(&Json<'a>) -> Json<'a>) -> Json<'a> {
         self.amended(self.amend_items(&|old| old.amendment(item(old))))
     }
@@ -81,20 +82,24 @@ impl<'a> Json<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn only(&self, keys: &[&str]) -> Json<'a> {
         self.rewrite(|key, value| value.when(keys.contains(&key)))
     }
 
+    #[inline(never)]
     pub fn without(&self, keys: &[&str]) -> Json<'a> {
         self.rewrite(|key, value| value.when(!keys.contains(&key)))
     }
 
     /// This value if the condition holds, else null.
+    #[inline(never)]
     pub fn when(&self, condition: bool) -> Json<'a> {
         if condition { self.clone() } else { Json::Null }
     }
 
     /// Null for a map without members. Unlike [`Json::pruned`], it keeps empty label values.
+    #[inline(never)]
     pub fn unless_empty(&self) -> Json<'a> {
         self.when(!self.members().is_empty())
     }
@@ -115,6 +120,7 @@ impl<'a> Json<'a> {
     }
 
     /// Without nulls, and without empty strings, lists and maps, at any depth. List items stay.
+    #[inline(never)]
     pub fn pruned(&self) -> Json<'a> {
         match self {
             Json::Text(text) => self.when(!text.is_empty()),

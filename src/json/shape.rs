@@ -39,7 +39,7 @@ impl Misfit {
         Misfit::new("", problem)
     }
 
-    fn past(limit: usize, unit: &str) -> Self {
+    pub fn past(limit: usize, unit: &str) -> Self {
         Misfit::new("", format!("is past the limit of {limit} {unit}"))
     }
 

@@ -12,8 +12,8 @@ impl<'a> Json<'a> {
         out
     }
 
-    /// Not through serde, which would check each [`Json::Raw`] again.
-    fn write(&self, out: &mut String) {
+    /// Appends the same. Not through serde, which would check each [`Json::Raw`] again.
+    pub fn write(&self, out: &mut String) {
         match self {
             Json::Null | Json::Excess => out.push_str("null"),
             Json::Flag(flag) => out.push_str(if *flag { "true" } else { "false" }),

@@ -2,6 +2,7 @@
 //! the zero of a plain field equals absence, and the zero of a pointer does not.
 
 use crate::engine::{Certainty, Input};
+use crate::json::quantities::{is_quantity, is_quantity_map};
 use crate::json::{Amendment, Json};
 use crate::quantity;
 
@@ -67,17 +68,6 @@ fn amend<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> A
         Json::Int(0) => absent_if(is_plain_number(key)),
         _ => None,
     }
-}
-
-fn is_quantity(key: &str) -> bool {
-    matches!(
-        key,
-        "divisor" | "dockerVarRunVolumeSizeLimit" | "sizeLimit" | "volumeSizeLimit"
-    )
-}
-
-fn is_quantity_map(key: &str) -> bool {
-    matches!(key, "limits" | "overhead" | "requests")
 }
 
 fn is_go_map(key: &str) -> bool {

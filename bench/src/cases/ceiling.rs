@@ -28,10 +28,11 @@ const ROWS: &[(&str, Grow, Answer)] = &[
         Denied,
     ),
     ("most pools, each with long paths", long_paths, Denied),
+    ("most pools, many inputs edited", edited_pools, Denied),
     ("tiny values", tiny_values, Denied),
     ("tiny maps", tiny_maps, Denied),
     ("tiny values in every section", full_sections, Denied),
-    ("quantities", quantities, Denied),
+    ("quantities and fractions", quantities, Denied),
     ("deep nesting", deep_nesting, Denied),
     ("very many faults", faults, Denied),
     ("very many old faults", old_faults, Denied),
@@ -104,6 +105,26 @@ fn inherited_block(bytes: usize) -> Case {
     })
 }
 
+fn edited_pools(bytes: usize) -> Case {
+    let pool = |index, side: u8| {
+        json!({
+            "name": name(index),
+            "caBundle": side.to_string().repeat(bytes),
+            "cri": {"name": format!("cri-{side}")},
+            "kubernetes": {
+                "kubelet": {"maxPods": side, "kubeReserved": {"cpu": side, "memory": format!("{side}Gi")}},
+                "version": format!("1.3{side}.0"),
+            },
+            "machine": {"type": format!("m{side}"), "image": {"name": "os", "version": format!("{side}.0")}},
+            "volume": {"size": format!("{side}0Gi"), "type": format!("gp{side}")},
+            "zones": [format!("zone-{side}")],
+        })
+    };
+    rewrite(Subject::shoot(), WORKERS, |side| {
+        list(limits::POOLS, |index| pool(index, side))
+    })
+}
+
 fn long_paths(bytes: usize) -> Case {
     let leaves = VALUES / limits::POOLS - 8;
     rewrite(Subject::shoot(), WORKERS, |side| {
@@ -146,8 +167,9 @@ fn full_sections(bytes: usize) -> Case {
 }
 
 fn quantities(bytes: usize) -> Case {
-    let set = padded(Subject::scale_set(), bytes);
-    let limits = |side| map(VALUES, &json!(f64::from(side) + 0.5));
+    let fractions = list(VALUES - limits::QUANTITIES, |_| 0.5.into());
+    let set = padded(Subject::scale_set(), bytes).with(&format!("{RUNNER}/args"), fractions);
+    let limits = |side| map(limits::QUANTITIES, &json!(f64::from(side) + 0.5));
     rewrite(set, &format!("{RUNNER}/resources/limits"), limits)
 }
 

@@ -139,16 +139,16 @@ pub fn runner_count(set: &Object<'_>) -> Option<u64> {
 pub fn describe<'a>(set: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> {
     let is_unreleased = is_unreleased(write);
     let has_runners = set.at("status.currentRunners").count() > Some(0);
-    let (mut listener, mut runners) = (Vec::new(), Vec::new());
+    let (mut listener, mut runners) = (Vec::with_capacity(12), Vec::with_capacity(12));
     let (spec, new_spec, old_spec) = (
         set.spec(),
         write.new.spec(),
         write.old.unwrap_or(write.new).spec(),
     );
+    let is_edited = old_spec != new_spec;
     for &(path, released, unreleased) in FIELDS {
         let key = path.get("spec.".len()..).unwrap_or_default();
-        let (old, new) = (old_spec.get(key), new_spec.get(key));
-        if old.is_null() && new.is_null() {
+        if new_spec.get(key).is_null() && (!is_edited || old_spec.get(key).is_null()) {
             continue;
         }
         let mut input = decoded(Input::new(path, spec.get(key)));
@@ -185,7 +185,7 @@ pub fn describe<'a>(set: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> {
     }
     // Without a difference in the spec, only the approval token could use the twins, and it is
     // not needed then.
-    if old_spec != new_spec {
+    if is_edited {
         for inputs in [&mut listener, &mut runners] {
             let twins: Vec<_> = inputs.iter().map(respelled).collect();
             inputs.extend(twins);
