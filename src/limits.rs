@@ -3,7 +3,7 @@
 /// Bytes in one section of an object, such as `spec`. The API server takes no larger request.
 pub const SECTION_BYTES: usize = 3 << 20;
 /// JSON values in one section.
-pub const SECTION_VALUES: usize = 50_000;
+pub const SECTION_VALUES: usize = 40_000;
 /// Entries in a list or map that rules go through, such as labels or containers.
 pub const ENTRIES: usize = 2_000;
 /// Quantities, such as a container's requests, in one section. Each takes 128-bit arithmetic.

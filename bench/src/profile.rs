@@ -20,7 +20,7 @@ struct Samples {
 
 pub fn print(meter: &Meter, workload: &Workload) -> Result<()> {
     let fuel = meter.cost(&workload.payload)?.fuel;
-    let samples = (FUEL_BUDGET / fuel).clamp(50, 1_000);
+    let samples = (FUEL_BUDGET / fuel).clamp(100, 1_000);
     let mut functions = BTreeMap::<_, Samples>::new();
     for sample in 0..samples {
         let stack = meter.stack_at(&workload.payload, 1 + fuel * sample / samples)?;

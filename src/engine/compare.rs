@@ -78,10 +78,12 @@ fn changed<'p, 'a>(
             certainty,
             ..impact
         };
-        // Only an effect's surest changes are worded, and advice can be costly.
-        let is_outweighed = (changes.iter())
-            .any(|other| other.impact.effect == impact.effect && other.impact > impact);
-        let advise = after.advise.filter(|_| !is_outweighed);
+        // Advice is costly, and is worded only if each of an effect's surest changes has some.
+        let is_moot = changes.iter().any(|other| {
+            other.impact.effect == impact.effect
+                && (other.impact > impact || (other.impact == impact && other.advice.is_none()))
+        });
+        let advise = after.advise.filter(|_| !is_moot);
         changes.push(Change {
             impact,
             held: match after.timing {
