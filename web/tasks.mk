@@ -23,8 +23,8 @@ test-web: web-build annotated-policy.wasm
 # web-build runs the type checker.
 lint-web: web-build
 	cd web && npx biome ci --error-on-warnings
-	$(CARGO) clippy --package poolwarden-web --target wasm32-unknown-unknown -- --deny warnings
-	$(CARGO) clippy --package poolwarden-web --features bindgen --bin bindgen -- --deny warnings
+	$(CARGO) clippy --no-deps --package poolwarden-web --target wasm32-unknown-unknown -- --deny warnings
+	$(CARGO) clippy --no-deps --package poolwarden-web --features bindgen --bin bindgen -- --deny warnings
 
 playground-screenshot: web-build
 	node web/dist/tools/screenshot.js docs/playground.png

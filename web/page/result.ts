@@ -92,7 +92,7 @@ function mutation({ diff, fixed }: Reviewed): HTMLElement {
   return card(
     "What the policy writes",
     copy,
-    element("pre", { class: "diff" }, ...shown.map(diffLine)),
+    element("pre", { class: "diff", tabindex: "0" }, ...shown.map(diffLine)),
   );
 }
 

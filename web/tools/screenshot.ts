@@ -3,7 +3,7 @@
 import { launch } from "./browser.js";
 import { serve } from "./server.js";
 
-const [path, example = "shoot-upgrade", width = "1440", scheme] = process.argv.slice(2);
+const [path, example = "shoot-upgrade", width = "1520", scheme] = process.argv.slice(2);
 const { url, server } = await serve(0);
 const browser = await launch();
 const page = await browser.newPage({
