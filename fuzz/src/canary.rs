@@ -19,13 +19,17 @@ fn mark_secrets(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(mark_secrets),
         Value::Object(members) => {
+            let is_secret = members.get("kind").is_some_and(|kind| kind == "Secret");
             for (key, member) in members {
                 match (key.as_str(), member) {
-                    ("data" | "stringData" | LAST_APPLIED, member) => mark_all(member),
+                    (LAST_APPLIED, manifest) => mark(manifest),
+                    ("data" | "stringData", Value::Object(data)) if is_secret => {
+                        data.values_mut().for_each(mark);
+                    }
                     ("env" | "dockerEnv", Value::Array(variables)) => variables
                         .iter_mut()
                         .filter_map(|variable| variable.get_mut("value"))
-                        .for_each(mark_all),
+                        .for_each(mark),
                     (_, member) => mark_secrets(member),
                 }
             }
@@ -34,12 +38,9 @@ fn mark_secrets(value: &mut Value) {
     }
 }
 
-fn mark_all(value: &mut Value) {
-    match value {
-        Value::String(text) => text.insert_str(0, CANARY),
-        Value::Array(items) => items.iter_mut().for_each(mark_all),
-        Value::Object(members) => members.values_mut().for_each(mark_all),
-        _ => {}
+fn mark(value: &mut Value) {
+    if let Value::String(text) = value {
+        text.insert_str(0, CANARY);
     }
 }
 

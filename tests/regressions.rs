@@ -1,0 +1,31 @@
+//! Inputs on which a fuzz target found a broken promise. `Case::review` checks the promises.
+
+use poolwarden::keys;
+use poolwarden_testkit::path::edited;
+use poolwarden_testkit::{Case, examples};
+use serde_json::json;
+
+fn example(name: &str) -> Case {
+    let found = examples().into_iter().find(|case| case.name == name);
+    found.expect("an example of that name")
+}
+
+#[test]
+fn a_second_rotation_is_stamped_once() {
+    let mut case = example("rotation-arc");
+    let earlier = json!({"spec.listenerTemplate": {
+        "metadata": {"annotations": {keys::CREDENTIALS_HASH: "v1:earlier"}},
+        "spec": {"containers": [{"name": "listener"}]},
+    }});
+    for side in ["object", "oldObject"] {
+        case.request[side] = edited(&case.request[side], &earlier);
+    }
+    let stored = case.stored();
+    assert_eq!(
+        stored["spec"]["listenerTemplate"]["metadata"]["annotations"][keys::CREDENTIALS_HASH],
+        stored["metadata"]["annotations"][keys::CREDENTIALS_HASH]
+    );
+
+    case.request["object"] = stored;
+    assert_eq!(case.review().mutated, None);
+}
