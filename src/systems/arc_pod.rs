@@ -42,7 +42,7 @@ fn normal<'a>(value: &Json<'a>, spelling: Spelling) -> Json<'a> {
 }
 
 fn amend<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> Amendment<'a> {
-    let absent_if = |condition: bool| condition.then(|| Json::Null);
+    let absent_if = |condition: bool| condition.then_some(Json::Null);
     let quantity = |value: &Json<'a>| match spelling {
         Spelling::Ignored => quantity::amount(value),
         Spelling::Kept => quantity::written(value),
