@@ -7,7 +7,7 @@ MODULE := $(TARGET_DIR)/wasm32-unknown-unknown/module/poolwarden.wasm
 
 # Cargo knows best what is stale, so it is always asked.
 $(MODULE): FORCE
-	scripts/build-module --package poolwarden --features wapc
+	scripts/build-module --locked --package poolwarden --features wapc
 
 annotated-policy.wasm: $(MODULE) policy-metadata.yml
 	$(CARGO) run --quiet --package xtask -- annotate $(MODULE) policy-metadata.yml $@
