@@ -1,6 +1,6 @@
 //! Edges that no fixture tells apart. Each test kills mutants that the others let live.
 
-use poolwarden::{keys, limits};
+use poolwarden::{Rule, keys, limits};
 use poolwarden_testkit::path::edited;
 use poolwarden_testkit::{Case, object, summary};
 use serde_json::{Value, json};
@@ -77,4 +77,87 @@ fn fields_fill_a_warning_up_to_the_room_for_their_count() {
 fn the_first_field_is_named_however_long_it_is() {
     let line = forecast_line(json!({"a".repeat(200): "1"}));
     assert!(line.contains("annotations.aaa"), "{line}");
+}
+
+#[test]
+fn a_chart_made_set_is_known_with_or_without_its_underscores() {
+    let scale_set_name = r#"metadata.labels["actions.github.com/scale-set-name"]"#;
+    for (name, is_chart_made) in [("big-linux", true), ("big_linux", true), ("other", false)] {
+        let edits = json!({
+            "metadata.name": name,
+            "metadata.finalizers": null,
+            scale_set_name: "big_linux",
+        });
+        let stored = Case::create(&object("chart-set", edits)).stored();
+        let has_finalizer = stored["metadata"]["finalizers"].is_array();
+        assert_eq!(has_finalizer, is_chart_made, "{name}");
+    }
+}
+
+const ACCOUNT: &str = "spec.template.spec.serviceAccountName";
+
+/// A chart-made set that has lost its cleanup list.
+fn stripped_set(edits: &Value) -> Case {
+    let set = object("chart-set", json!({"metadata.annotations": null}));
+    Case::create(&edited(&set, edits))
+}
+
+fn cleanup_entry(case: &Case, what: &str) -> Value {
+    case.stored()["metadata"]["annotations"][format!("actions.github.com/cleanup-{what}")].clone()
+}
+
+#[test]
+fn any_one_sign_shows_the_experimental_chart() {
+    let manager = annotation("actions.github.com/cleanup-manager-role-name");
+    for (edits, binding) in [
+        (json!({ACCOUNT: "mine"}), "linux-gha-rs-manager"),
+        (
+            json!({ACCOUNT: "mine", manager: "linux-manager-role"}),
+            "linux-manager-role",
+        ),
+        (
+            json!({ACCOUNT: "linux-no-permission"}),
+            "linux-manager-role",
+        ),
+        (json!({ACCOUNT: "linux-kube-mode"}), "linux-manager-role"),
+    ] {
+        let entry = cleanup_entry(&stripped_set(&edits), "manager-role-binding");
+        assert_eq!(entry, binding, "{edits}");
+    }
+}
+
+#[test]
+fn an_unused_account_is_listed_only_where_a_chart_renders_it() {
+    let hooks = "spec.template.spec.containers[runner].env[ACTIONS_RUNNER_CONTAINER_HOOKS].value";
+    let version = r#"metadata.labels["app.kubernetes.io/version"]"#;
+    let standard = "linux-gha-rs-kube-mode";
+    for (account, chart, script, has_volume, is_listed) in [
+        (standard, "0.13.0", "k8s-novolume/index.js", true, true),
+        (standard, "0.14.1", "k8s/index.js", false, true),
+        (standard, "0.14.1", "k8s/index.js", true, false),
+        (standard, "0.12.1", "k8s-novolume/index.js", false, false),
+        (standard, "0.14.2", "k8s-novolume/index.js", false, false),
+        ("mine", "0.14.1", "k8s-novolume/index.js", false, false),
+    ] {
+        let volumes = has_volume.then(|| json!([{"name": "work"}]));
+        let edits = json!({
+            ACCOUNT: account,
+            version: chart,
+            hooks: script,
+            "spec.template.spec.volumes": volumes,
+        });
+        let entry = cleanup_entry(&stripped_set(&edits), "no-permission-service-account-name");
+        assert_eq!(entry.is_string(), is_listed, "{edits}");
+    }
+    let experimental = stripped_set(&json!({ACCOUNT: "linux-kube-mode"}));
+    assert!(cleanup_entry(&experimental, "no-permission-service-account-name").is_null());
+}
+
+#[test]
+fn a_cleanup_finding_points_at_its_annotation() {
+    let path = annotation("actions.github.com/cleanup-manager-role-name");
+    let set = object("chart-set", json!({&path: null}));
+    let mut findings = Case::create(&set).review().findings.into_iter();
+    let finding = findings.find(|finding| finding.rule == Rule::CleanupList);
+    assert_eq!(finding.expect("a finding").path, path);
 }

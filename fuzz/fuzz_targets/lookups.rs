@@ -6,7 +6,7 @@
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use poolwarden::lookup::{Failure, Lookups, Resource, Snapshot};
 use poolwarden::{Action, Finding, Rule, Verdict};
-use poolwarden_fuzz::{canary, is_valid, mutate, review, seed};
+use poolwarden_fuzz::{canary, is_misleading, is_valid, mutate, review, seed};
 use poolwarden_testkit::{cases, promises};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -65,7 +65,7 @@ fuzz_target!(init: seed("lookups", seeds()), |bytes: &[u8]| -> Corpus {
     let mut lines = bytes.split(|byte| *byte == b'\n');
     let payload = lines.next().and_then(|line| serde_json::from_slice(line).ok());
     match payload.filter(is_valid) {
-        Some(payload) if !canary::is_in(bytes) => {
+        Some(payload) if !is_misleading(bytes) => {
             check(&payload["request"], &payload["settings"], &lines.collect::<Vec<_>>())
         }
         _ => Corpus::Reject,

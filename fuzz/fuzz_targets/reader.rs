@@ -9,7 +9,7 @@ use std::path::Path;
 use libfuzzer_sys::fuzz_target;
 use poolwarden_cli::reader::{self, Node, Stream};
 use poolwarden_cli::{Inputs, Source};
-use poolwarden_fuzz::{canary, seed};
+use poolwarden_fuzz::{canary, is_misleading, seed};
 use poolwarden_testkit::{cases, examples};
 use serde_json::Value;
 
@@ -18,7 +18,7 @@ const FEATURES: &str = "%YAML 1.1\n---\n# note\nbase: &base {a: 0644, b: yes, c:
     more:\n  <<: [*base]\n  ? e\n  : |-\n    text\n  f: >+\n    folded\n\n  g: [cat, -, \"it\\'s\"#x\n  ]\n";
 
 fuzz_target!(init: seed("reader", seeds()), |bytes: &[u8]| {
-    if canary::is_in(bytes) {
+    if is_misleading(bytes) {
         return;
     }
     match reader::read(bytes) {

@@ -8,7 +8,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use poolwarden::lookup::Snapshot;
 use poolwarden::{Action, Rule, Verdict, keys};
 use poolwarden_fuzz::reply::Reply;
-use poolwarden_fuzz::{canary, is_valid, mutate, seed};
+use poolwarden_fuzz::{canary, is_misleading, is_valid, mutate, seed};
 use poolwarden_testkit::{cases, promises};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 });
 
 fuzz_target!(init: seed("validate", seeds()), |bytes: &[u8]| {
-    if canary::is_in(bytes) {
+    if is_misleading(bytes) {
         return;
     }
     let reply = Reply::to(bytes, &mut Snapshot::default());

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use poolwarden::lookup::Resource;
 use poolwarden::{Action, Rule, Settings, protocol};
-use poolwarden_fuzz::{canary, mutate, seed};
+use poolwarden_fuzz::{canary, is_misleading, mutate, seed};
 use poolwarden_testkit::{Case, cases, examples};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -27,7 +27,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 });
 
 fuzz_target!(init: seed("validate_settings", seeds()), |bytes: &[u8]| {
-    if canary::is_in(bytes) {
+    if is_misleading(bytes) {
         return;
     }
     let refusal = refusal_of(bytes);

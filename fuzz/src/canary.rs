@@ -58,8 +58,7 @@ pub fn in_every_word(bytes: &[u8]) -> Vec<u8> {
     marked
 }
 
-/// libFuzzer learns the strings that code compares with, and could put the mark into a name.
-pub fn is_in(bytes: &[u8]) -> bool {
+pub(crate) fn is_in(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     text.contains(CANARY) || text.contains(DECODED)
 }

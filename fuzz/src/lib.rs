@@ -23,6 +23,12 @@ pub fn seed(target: &str, seeds: impl IntoIterator<Item = String>) {
     }
 }
 
+/// Whether an input would mislead the checks. libFuzzer learns the strings that code compares
+/// with: the canary, and the key that `serde_json`'s own types take for a raw value.
+pub fn is_misleading(bytes: &[u8]) -> bool {
+    canary::is_in(bytes) || String::from_utf8_lossy(bytes).contains("$serde_json::private")
+}
+
 /// Whether the policy takes both the request and the settings of a payload.
 pub fn is_valid(payload: &Value) -> bool {
     Request::parse(&payload["request"].to_string()).is_ok()
