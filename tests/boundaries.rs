@@ -161,3 +161,29 @@ fn a_cleanup_finding_points_at_its_annotation() {
     let finding = findings.find(|finding| finding.rule == Rule::CleanupList);
     assert_eq!(finding.expect("a finding").path, path);
 }
+
+#[test]
+fn each_avoidable_change_keeps_its_advice() {
+    let change = json!({
+        "spec.kubernetes.kubelet.kubeReserved.memory": "1073741824",
+        "spec.provider.workers[cpu].volume.size": "53687091200",
+        "spec.kubernetes.kubelet.cpuManagerPolicy": "none",
+    });
+    let verdict = update("shoot", change).review();
+    let help = verdict.findings[0].help.join("\n");
+    assert!(help.contains("only its spelling differs"), "{help}");
+    assert!(help.contains("only a default is spelled out"), "{help}");
+}
+
+#[test]
+fn past_the_forecasts_budget_an_input_is_named_as_a_whole() {
+    let pool = |index| json!({"name": format!("p{index:0>60}"), "minimum": 1, "maximum": 1});
+    let shoot = |amount: &str| {
+        let own = json!({"kubernetes.kubelet.kubeReserved": {"cpu": amount, "memory": amount, "pid": amount}});
+        let pools: Vec<_> = (0..500).map(|index| edited(&pool(index), &own)).collect();
+        object("shoot", json!({"spec.provider.workers": pools}))
+    };
+    let forecast = Case::update(&shoot("1"), &shoot("2")).review().forecast;
+    assert_eq!(forecast[0].fields.len(), 3);
+    assert!(matches!(&forecast[499].fields[..], [whole] if whole.ends_with(".kubeReserved")));
+}

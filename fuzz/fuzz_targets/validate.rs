@@ -64,7 +64,7 @@ fn keeps_promises(payload: &Value) {
     }
 }
 
-/// Promise 4, under the default settings.
+/// Promise 4, for a change that the default settings admit.
 fn a_new_hash_is_forecast(request: &Value) {
     let (old, new) = (&request["oldObject"], &request["object"]);
     // The hash follows released controllers, and these decide which inputs it has at all.
@@ -77,6 +77,9 @@ fn a_new_hash_is_forecast(request: &Value) {
     let mut unchanged = request.clone();
     unchanged["object"] = request["oldObject"].clone();
     let (before, after) = (review(&unchanged), review(request));
+    if !after.allowed() {
+        return;
+    }
     let old_hashes = hashes(&before);
     for (pool, hash) in hashes(&after) {
         let is_new = old_hashes.get(pool).is_some_and(|old| *old != hash);
