@@ -135,7 +135,17 @@ fn key_order_does_not_count() {
     );
 }
 
-/// One vector for each row of the forecast tables, so that every input is pinned.
+#[test]
+fn pool_order_counts_for_neither_hash_nor_forecast() {
+    let shoot = object("shoot", json!({}));
+    let mut reordered = shoot.clone();
+    let pools = reordered["spec"]["provider"]["workers"].as_array_mut();
+    pools.unwrap().reverse();
+    assert_eq!(hash_of(&shoot), hash_of(&reordered));
+    assert_eq!(Case::update(&shoot, &reordered).review().forecast, []);
+}
+
+/// Vectors from the rows of the forecast tables, which between them set every input.
 #[test]
 fn golden_vectors() {
     let golden: BTreeMap<String, String> =

@@ -40,6 +40,9 @@ pub fn describe<'a>(object: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> 
         config(Certainty::Will, "spec.osImageStream.name").weighed(platforms::unless_default).printable(),
         config(Certainty::Likely, HAPROXY_IMAGE).normalised(|image| Json::from(image.text().trim().to_owned()).pruned()).printable(),
         config(Certainty::May, CANONICAL_IMAGES).normalised(only_true),
+        // Leaving UPI hands the machines to HyperShift, with whatever changed meanwhile.
+        config(Certainty::May, "spec.platform.ibmcloud.providerType")
+            .normalised(|provider| provider.when(provider.text() == "UPI")),
         joining("spec.nodeLabels").normalised(|labels| labels.unless_empty()),
         joining("spec.taints"),
     ];
