@@ -149,7 +149,9 @@ impl<'a> Review<'_, 'a> {
         let Some(describe) = kind.pools else { return };
         let write = self.write();
         let pools = describe(write.new, write);
-        let old = write.old.filter(|_| !was_managed);
+        let old = write
+            .old
+            .filter(|old| !was_managed && differs_for_pools(old, write.new));
         if let Some(old_pools) = old.map(|old| describe(old, write)) {
             let rollouts = self.by_member(kind, engine::compare(&old_pools, &pools));
             if is_gated {
@@ -198,4 +200,11 @@ impl<'a> Review<'_, 'a> {
         }
         verdict
     }
+}
+
+/// Many writes change only finalizers or owners, or nothing. Their old side need not be described.
+fn differs_for_pools<'a>(old: &Object<'a>, new: &Object<'a>) -> bool {
+    old.spec() != new.spec()
+        || old.at("metadata.labels") != new.at("metadata.labels")
+        || old.annotations() != new.annotations()
 }

@@ -46,6 +46,17 @@ fn two_hundred_pools_fit_the_budget_and_the_forecast_is_whole() {
 }
 
 #[test]
+fn a_forecast_with_too_many_paths_names_inputs_whole_and_keeps_every_pool() {
+    let old = shoot_with_pools(200);
+    let key = |index| (format!("{index:0>40}"), json!(1));
+    let gates: serde_json::Map<_, _> = (0..50).map(key).collect();
+    let new = edited(&old, &json!({"spec.kubernetes.kubelet.gates": gates}));
+    let forecast = Case::update(&old, &new).review().forecast;
+    assert_eq!((forecast.len(), forecast[0].fields.len()), (200, 50));
+    assert_eq!(forecast[199].fields, ["spec.kubernetes.kubelet"]);
+}
+
+#[test]
 fn a_denial_counts_the_reasons_that_it_does_not_list() {
     let labels: serde_json::Map<_, _> = (0..limits::DENIAL_REASONS + 7)
         .map(|index| (format!("k{index}"), "v".into()))
@@ -88,8 +99,36 @@ fn past_a_limit_the_answer_names_it_and_the_gate_stays_shut() {
             "spec.kubernetes.kubelet",
         ),
         (shoot_with_pools(limits::POOLS + 1), "spec.provider.workers"),
+        (
+            edited(
+                &small,
+                &json!({"spec.kubernetes.kubelet.x": vec![0; limits::INHERITED_VALUES]}),
+            ),
+            "spec.kubernetes.kubelet",
+        ),
+        (
+            edited(
+                &small,
+                &json!({"spec.kubernetes.version": "1".repeat(limits::INHERITED_TEXT_BYTES + 1)}),
+            ),
+            "spec.kubernetes.version",
+        ),
+        (
+            edited(
+                &small,
+                &json!({"metadata.finalizers": vec!["a"; limits::ENTRIES + 1]}),
+            ),
+            "metadata.finalizers",
+        ),
+        (
+            edited(
+                &small,
+                &json!({"spec.x": vec![json!({"sizeLimit": 1}); limits::QUANTITIES + 1]}),
+            ),
+            "spec",
+        ),
     ] {
-        let case = Case::update(&small, &large);
+        let case = Case::update(&small, &edited(&large, &json!({"spec.region": "other"})));
         let verdict = case.review();
         assert!(verdict.allowed() && verdict.mutated.is_none());
         assert!(

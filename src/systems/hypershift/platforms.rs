@@ -62,12 +62,12 @@ pub fn add_inputs<'a>(pool: &Object<'a>, write: Write<'_, 'a>, inputs: &mut Vec<
         input => input,
     };
     let template = |path| template_if(true, path);
+    // Only the platforms that some side has a block for can differ.
+    let blocks = [write.old.unwrap_or(write.new), write.new].map(|side| side.at("spec.platform"));
     let is_used = |path: &&&'static str| {
-        write
-            .old
-            .into_iter()
-            .chain([write.new])
-            .any(|side| side.at(path).is_set())
+        let in_block = path.get("spec.platform.".len()..).unwrap_or_default();
+        let mut names = blocks.iter().flat_map(|block| block.members());
+        names.any(|(name, _)| in_block.starts_with(name.as_ref()))
     };
 
     inputs.extend(
