@@ -1,4 +1,4 @@
-//! Inputs on which a fuzz target found a broken promise. `Case::review` checks the promises.
+//! Inputs on which the policy once broke a promise. `Case::review` checks the promises.
 
 use poolwarden::keys;
 use poolwarden_testkit::path::edited;
