@@ -25,10 +25,11 @@ pub struct Layout {
 }
 
 pub fn is_in_place(pool: &Json<'_>) -> bool {
-    matches!(
-        pool.get("updateStrategy").text(),
-        "AutoInPlaceUpdate" | "ManualInPlaceUpdate"
-    )
+    updates_in_place(pool.get("updateStrategy"))
+}
+
+fn updates_in_place(strategy: &Json<'_>) -> bool {
+    matches!(strategy.text(), "AutoInPlaceUpdate" | "ManualInPlaceUpdate")
 }
 
 /// `major.minor`, or the value itself if it is no version.
@@ -148,7 +149,7 @@ impl<'e, 'a> Entry<'e, 'a> {
         // Gardener refuses a switch between rolling and in-place, which would change every key.
         let strategy = self
             .input("updateStrategy")
-            .normalised(|name| Json::from("in-place").when(name.text().ends_with("InPlaceUpdate")));
+            .normalised(|name| Json::from("in-place").when(updates_in_place(name)));
         inputs.push(
             strategy
                 .causes(Effect::Replace, Certainty::Will)
