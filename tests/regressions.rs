@@ -29,3 +29,24 @@ fn a_second_rotation_is_stamped_once() {
     case.request["object"] = stored;
     assert_eq!(case.review().mutated, None);
 }
+
+#[test]
+fn the_assumed_selector_is_no_change_when_the_sides_differ_in_name() {
+    let set = |name| {
+        json!({
+            "apiVersion": "actions.summerwind.dev/v1alpha1",
+            "kind": "RunnerSet",
+            "metadata": {"name": name, "namespace": "ci"},
+            "spec": {"organization": "example", "serviceName": "builders"},
+        })
+    };
+    for name in ["renamed", ""] {
+        for action in ["fix", "warn"] {
+            let verdict = Case::update(&set("builders"), &set(name))
+                .with_settings(json!({"rules": {"selector-default": action}}))
+                .review();
+            assert!(verdict.mutated.is_some(), "{name:?} {action}");
+            assert_eq!(verdict.forecast, [], "{name:?} {action}");
+        }
+    }
+}

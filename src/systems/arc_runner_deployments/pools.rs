@@ -63,7 +63,7 @@ pub fn replica_set<'a>(object: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a
 
 /// A RunnerSet hashes the pod that it renders, so a field counts only where it reaches the
 /// pod, and a spelled-out default does not count.
-pub fn runner_set<'a>(object: &Object<'a>, _: Write<'_, 'a>) -> Vec<Pool<'a>> {
+pub fn runner_set<'a>(object: &Object<'a>, write: Write<'_, 'a>) -> Vec<Pool<'a>> {
     let docker = Docker::of(object.spec());
     let runs_docker = docker.has_sidecar || docker.is_within_runner;
     let field = |path, reaches_pod: bool| {
@@ -122,7 +122,8 @@ pub fn runner_set<'a>(object: &Object<'a>, _: Write<'_, 'a>) -> Vec<Pool<'a>> {
     ));
 
     let selector = match object.at("spec.selector") {
-        Json::Null => selectors::assumed(object, selectors::SET_NAME),
+        // A name cannot change, so both sides assume the same.
+        Json::Null => selectors::assumed(write.new, selectors::SET_NAME),
         written => written.clone(),
     };
     let later = |path, value: &Json<'a>| {
