@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use poolwarden::keys;
 use serde_json::Value;
 
-use crate::reader::{Document, Stream};
+use crate::reader::{Document, Stream, is_separator};
 use crate::review::Outcome;
 use crate::source::Source;
 
@@ -112,7 +112,7 @@ fn append(output: &mut String, document: &str) {
     }
     // A leading brace would make kubectl take the whole stream for JSON.
     let needs_separator = !output.is_empty() || document.trim_start().starts_with('{');
-    if needs_separator && !document.starts_with("---") {
+    if needs_separator && !is_separator(document) {
         output.push_str("---\n");
     }
     output.push_str(document);

@@ -15,6 +15,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub use node::{Data, Field, Node};
+pub(crate) use split::is_separator;
 
 /// Far beyond any manifest, and within what the policy's JSON parser takes.
 const MAX_DEPTH: usize = 100;

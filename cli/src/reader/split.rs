@@ -31,7 +31,7 @@ pub(super) fn documents(text: &str, line_starts: &[usize]) -> Vec<Range<usize>> 
         .collect()
 }
 
-fn is_separator(rest: &str) -> bool {
+pub(crate) fn is_separator(rest: &str) -> bool {
     let after = rest.trim_start_matches('\u{FEFF}').strip_prefix("---");
     after.is_some_and(|after| after.is_empty() || after.starts_with([' ', '\t', '\r', '\n', '#']))
 }

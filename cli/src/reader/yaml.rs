@@ -43,17 +43,18 @@ pub(super) fn parse(
     }
 }
 
-/// Drops the `---` where the parser would misread it: before a comment with no space between,
-/// and before the byte order mark of a file that was joined on.
+/// Drops the byte order marks of files that were joined on, and the `---` where the parser
+/// would misread it: before such a mark, and before a comment with no space between.
 fn without_leading_mark(chunk: &str) -> &str {
+    let chunk = chunk.trim_start_matches('\u{FEFF}');
     if chunk.starts_with("---#") {
         return &chunk[3..];
     }
     let body = chunk
         .strip_prefix("---")
         .map(|rest| rest.trim_start_matches([' ', '\r', '\n']));
-    body.and_then(|body| body.strip_prefix('\u{FEFF}'))
-        .unwrap_or(chunk)
+    body.filter(|body| body.starts_with('\u{FEFF}'))
+        .map_or(chunk, |body| body.trim_start_matches('\u{FEFF}'))
 }
 
 type Placed<'a> = (Event<'a>, Range<usize>);

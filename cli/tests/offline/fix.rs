@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::{RUNNERS, edited, inputs, value, values};
+use crate::support::{RUNNERS, edited, inputs, source, value, values};
 
 fn fix(text: &str) -> String {
     inputs(text, None).fix().unwrap().1
@@ -110,6 +110,16 @@ fn a_list_stays_a_list() {
         json!([unrelated, stored(&value(RUNNERS))])
     );
     assert!(fixed.contains("# kept"));
+}
+
+#[test]
+fn a_file_that_begins_with_dashes_stays_a_document_of_its_own() {
+    let mut inputs = inputs("a: 1\n", None);
+    inputs.new.push(source("second.yaml", "---b: 2\n"));
+    assert_eq!(
+        values(&inputs.as_yaml()),
+        [json!({"a": 1}), json!({"---b": 2})]
+    );
 }
 
 #[test]
