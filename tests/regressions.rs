@@ -50,3 +50,16 @@ fn the_assumed_selector_is_no_change_when_the_sides_differ_in_name() {
         }
     }
 }
+
+#[test]
+fn a_number_past_int64_keeps_the_value_that_kubernetes_reads() {
+    let mut case = example("selector-default");
+    case.request["object"]["metadata"]["ownerReferences"] = json!([{"kind": u64::MAX}]);
+    case.request["object"]["spec"]["unknown"] = json!(u64::MAX);
+    let stored = case.stored();
+    assert_eq!(
+        stored["metadata"]["ownerReferences"][0]["kind"],
+        json!(u64::MAX as f64)
+    );
+    assert_eq!(stored["spec"]["unknown"], json!(u64::MAX));
+}

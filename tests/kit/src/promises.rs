@@ -195,5 +195,20 @@ fn minimal(request: &Value, result: &Value, settings: &Settings) {
             allow(&["spec", "listenerTemplate", "spec"]);
         }
     }
-    assert_eq!(*result, expected, "a mutation leaves its declared paths");
+    let mut result = result.clone();
+    // The policy writes these anew. Only a malformed one holds a number, which may be respelled.
+    for path in ["/metadata/ownerReferences", "/metadata/uid"] {
+        let sides = [&mut result, &mut expected].map(|side| side.pointer_mut(path));
+        sides.into_iter().flatten().for_each(numbers_to_floats);
+    }
+    assert_eq!(result, expected, "a mutation leaves its declared paths");
+}
+
+fn numbers_to_floats(value: &mut Value) {
+    match value {
+        Value::Number(number) => *value = json!(number.as_f64()),
+        Value::Array(items) => items.iter_mut().for_each(numbers_to_floats),
+        Value::Object(members) => members.values_mut().for_each(numbers_to_floats),
+        _ => {}
+    }
 }
