@@ -14,12 +14,13 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 const UNRELEASED_MARK: &str = "actions.github.com/integrity-hash";
-const REGIME: [&str; 5] = [
+const REGIME: [&str; 6] = [
     "/metadata/ownerReferences",
     "/spec/management",
     "/spec/platform/ibmcloud",
     "/spec/platform/type",
     "/spec/provider/type",
+    "/spec/type",
 ];
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
