@@ -10,6 +10,7 @@ use generator::{CANARY, Generator, for_each_kind};
 use poolwarden::lookup::Snapshot;
 use poolwarden::{Action, Certainty, Effect, Rule, keys, protocol};
 use poolwarden_testkit::path::{edited, set};
+use poolwarden_testkit::promises::REGIME;
 use poolwarden_testkit::{Case, objects};
 use serde_json::{Value, json};
 
@@ -144,17 +145,7 @@ fn pool_hashes(case: &Case) -> Vec<(String, String)> {
 
 #[test]
 fn promise_4_the_hash_and_the_forecast_agree() {
-    // These decide how a pool takes changes, and so which inputs are hashed at all.
-    let regime = |object: &Value| {
-        let paths = [
-            "/spec/management",
-            "/spec/platform/type",
-            "/spec/platform/ibmcloud",
-            "/spec/provider/type",
-            "/metadata/ownerReferences",
-        ];
-        paths.map(|path| object.pointer(path).cloned())
-    };
+    let regime = |object: &Value| REGIME.map(|path| object.pointer(path).cloned());
     let mut compared = 0;
     for_each_kind(|generator| {
         let (old, new) = generator.pair();

@@ -2,13 +2,8 @@
 
 use poolwarden::keys;
 use poolwarden_testkit::path::edited;
-use poolwarden_testkit::{Case, examples};
+use poolwarden_testkit::{Case, example};
 use serde_json::json;
-
-fn example(name: &str) -> Case {
-    let found = examples().into_iter().find(|case| case.name == name);
-    found.expect("an example of that name")
-}
 
 #[test]
 fn a_second_rotation_is_stamped_once() {

@@ -1,9 +1,8 @@
 //! One payload to measure, and the answer that shows that it took the intended path.
 
 use poolwarden::lookup::Snapshot;
-use poolwarden::{Request, Settings, review};
 use poolwarden_e2e::host::payload;
-use poolwarden_testkit::Case;
+use poolwarden_testkit::{Case, review, stored};
 use serde_json::{Map, Value, json};
 use wasmtime_provider::wasmtime::Result;
 
@@ -58,12 +57,11 @@ impl Answer {
 
 /// The object with what poolwarden adds on CREATE.
 pub fn admitted(object: &Value) -> Value {
-    let request = Case::create(object).request.to_string();
-    let request = Request::parse(&request).expect("a case has a valid request");
-    match review(&request, &Settings::default(), &mut Snapshot::default()).mutated {
-        Some(mutated) => serde_json::from_str(&mutated).expect("a mutated object is JSON"),
-        None => object.clone(),
-    }
+    let request = Case::create(object).request;
+    stored(
+        &request,
+        &review(&request, &json!({}), &mut Snapshot::default()),
+    )
 }
 
 /// The object with what the API server adds on a server-side apply.

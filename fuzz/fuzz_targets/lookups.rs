@@ -6,9 +6,8 @@
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target};
 use poolwarden::lookup::{Failure, Lookups, Resource, Snapshot};
 use poolwarden::{Action, Finding, Rule, Verdict};
-use poolwarden_fuzz::{canary, is_misleading, is_valid, mutate, review, seed};
-use poolwarden_testkit::{cases, promises};
-use serde::de::IgnoredAny;
+use poolwarden_fuzz::{canary, is_json, is_misleading, is_valid, mutate, seed};
+use poolwarden_testkit::{cases, promises, review};
 use serde_json::{Value, json};
 
 const HOST_ERRORS: [&str; 5] = [
@@ -135,10 +134,6 @@ fn answer(line: &[u8]) -> Answer {
         Some(error) => Err(Failure::from_host_error(&String::from_utf8_lossy(error))),
         None => Ok(line.to_vec()),
     }
-}
-
-fn is_json(bytes: &[u8]) -> bool {
-    serde_json::from_slice::<IgnoredAny>(bytes).is_ok()
 }
 
 fn mark(reply: &[u8]) -> Vec<u8> {

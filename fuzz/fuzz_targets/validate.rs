@@ -8,20 +8,12 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use poolwarden::lookup::Snapshot;
 use poolwarden::{Action, Rule, Verdict, keys};
 use poolwarden_fuzz::reply::Reply;
-use poolwarden_fuzz::{canary, is_misleading, is_valid, mutate, seed};
-use poolwarden_testkit::{cases, promises};
-use serde::de::IgnoredAny;
+use poolwarden_fuzz::{canary, is_json, is_misleading, is_valid, mutate, payload_of, seed};
+use poolwarden_testkit::{cases, promises, review};
 use serde_json::{Value, json};
 
 const UNRELEASED_MARK: &str = "actions.github.com/integrity-hash";
-const REGIME: [&str; 6] = [
-    "/metadata/ownerReferences",
-    "/spec/management",
-    "/spec/platform/ibmcloud",
-    "/spec/platform/type",
-    "/spec/provider/type",
-    "/spec/type",
-];
+const WORKER_PROVIDER: &str = "/spec/type";
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate::json_lines(data, size, max_size, seed)
@@ -40,10 +32,9 @@ fuzz_target!(init: seed("validate", seeds()), |bytes: &[u8]| {
 });
 
 fn seeds() -> impl Iterator<Item = String> {
-    cases().into_iter().map(|case| {
-        json!({"request": case.request, "settings": case.settings, "items": case.context})
-            .to_string()
-    })
+    cases()
+        .into_iter()
+        .map(|case| payload_of(&case).to_string())
 }
 
 fn keeps_promises(payload: &Value) {
@@ -70,11 +61,11 @@ fn a_new_hash_is_forecast(request: &Value) {
     let (old, new) = (&request["oldObject"], &request["object"]);
     // The hash follows released controllers, and these decide which inputs it has at all.
     let is_unreleased = !old["metadata"]["annotations"][UNRELEASED_MARK].is_null();
-    let is_moved = |path: &&str| old.pointer(path) != new.pointer(path);
-    if is_unreleased || REGIME.iter().any(is_moved) {
+    let is_moved = |path: &str| old.pointer(path) != new.pointer(path);
+    if is_unreleased || promises::REGIME.into_iter().any(is_moved) || is_moved(WORKER_PROVIDER) {
         return;
     }
-    let review = |request| poolwarden_fuzz::review(request, &json!({}), &mut Snapshot::default());
+    let review = |request| review(request, &json!({}), &mut Snapshot::default());
     let mut unchanged = request.clone();
     unchanged["object"] = request["oldObject"].clone();
     let (before, after) = (review(&unchanged), review(request));
@@ -114,7 +105,7 @@ fn the_token_approves(request: &Value, settings: &Value, token: &str, cluster: &
     if earlier.is_some_and(|earlier| !earlier.is_string()) {
         return;
     }
-    let verdict = poolwarden_fuzz::review(&approved, settings, cluster);
+    let verdict = review(&approved, settings, cluster);
     let mut findings = verdict.findings.iter();
     let is_shut =
         findings.any(|found| (found.rule, found.action) == (Rule::RolloutApproval, Action::Deny));
@@ -144,7 +135,7 @@ fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {
 
 fn quotes_nothing(bytes: &[u8]) {
     let marked = canary::in_every_word(bytes);
-    if serde_json::from_slice::<IgnoredAny>(&marked).is_err() {
+    if !is_json(&marked) {
         let reply = Reply::to(&marked, &mut Snapshot::default());
         assert!(
             !reply.warnings.is_empty(),

@@ -7,10 +7,9 @@ use std::sync::LazyLock;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use poolwarden::lookup::Resource;
 use poolwarden::{Action, Rule, Settings, protocol};
-use poolwarden_fuzz::{canary, is_misleading, mutate, seed};
+use poolwarden_fuzz::{canary, is_json, is_misleading, mutate, seed};
 use poolwarden_testkit::{Case, cases, examples};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 static EXAMPLES: LazyLock<Vec<Case>> = LazyLock::new(examples);
@@ -32,7 +31,7 @@ fuzz_target!(init: seed("validate_settings", seeds()), |bytes: &[u8]| {
     }
     let refusal = refusal_of(bytes);
     let marked = canary::in_every_word(bytes);
-    if serde_json::from_slice::<IgnoredAny>(&marked).is_err() {
+    if !is_json(&marked) {
         canary::assert_absent(&refusal_of(&marked).expect("what is no JSON is refused"));
     }
     if refusal.is_none() {

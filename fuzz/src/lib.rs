@@ -8,9 +8,10 @@ mod vocabulary;
 use std::fs;
 use std::path::Path;
 
-use poolwarden::lookup::Lookups;
-use poolwarden::{Request, Settings, Verdict};
-use serde_json::Value;
+use poolwarden::{Request, Settings};
+use poolwarden_testkit::Case;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
 
 /// Writes seeds into the target's corpus, before libFuzzer reads it.
 pub fn seed(target: &str, seeds: impl IntoIterator<Item = String>) {
@@ -35,10 +36,12 @@ pub fn is_valid(payload: &Value) -> bool {
         && Settings::parse(&payload["settings"].to_string()).is_ok()
 }
 
-/// The verdict on a valid request, for comparison with one that was checked.
-pub fn review(request: &Value, settings: &Value, lookups: &mut dyn Lookups) -> Verdict {
-    let settings = Settings::parse(&settings.to_string()).expect("valid settings");
-    let request = request.to_string();
-    let request = Request::parse(&request).expect("a valid request");
-    poolwarden::review(&request, &settings, lookups)
+/// Whether the bytes are one JSON value.
+pub fn is_json(bytes: &[u8]) -> bool {
+    serde_json::from_slice::<IgnoredAny>(bytes).is_ok()
+}
+
+/// A case as an input of the `validate` target.
+pub fn payload_of(case: &Case) -> Value {
+    json!({"request": case.request, "settings": case.settings, "items": case.context})
 }

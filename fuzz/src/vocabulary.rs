@@ -7,6 +7,8 @@ use std::path::Path;
 use poolwarden_testkit::{cases, entries};
 use serde_json::{Value, json};
 
+use crate::payload_of;
+
 pub struct Vocabulary {
     /// Each distinct value that a key has in some case. A list's items count under `key[]`.
     pub values: BTreeMap<String, Vec<Value>>,
@@ -20,9 +22,7 @@ impl Vocabulary {
     pub fn gather() -> Self {
         let mut seen = BTreeMap::new();
         for case in cases() {
-            let payload =
-                json!({"request": case.request, "settings": case.settings, "items": case.context});
-            gather_values("", &payload, &mut seen);
+            gather_values("", &payload_of(&case), &mut seen);
         }
         let parse = |(key, texts): (String, BTreeSet<String>)| {
             let values = texts.iter().map(|text| text.parse().expect("JSON"));

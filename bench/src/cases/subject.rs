@@ -1,7 +1,6 @@
 //! An object of each system, from `examples/`, and an edit that rolls it.
 
-use poolwarden_e2e::repository_path;
-use poolwarden_testkit::{Case, documents};
+use poolwarden_testkit::{Case, example};
 use serde_json::{Value, json};
 
 use crate::workload::{admitted, applied};
@@ -18,8 +17,7 @@ pub struct Subject {
 
 impl Subject {
     fn example(name: &str, edit: (&'static str, &'static str)) -> Self {
-        let file = repository_path(format!("examples/{name}/new.yaml"));
-        let object = documents(&file).remove(0);
+        let object = example(name).request["object"].take();
         Subject { object, edit }
     }
 

@@ -12,10 +12,9 @@ fn stored(object: &Value) -> Value {
         .requests()
         .unwrap()
         .remove(0);
-    let request = review["request"].to_string();
-    let verdict = poolwarden::review(
-        &poolwarden::Request::parse(&request).unwrap(),
-        &Default::default(),
+    let verdict = poolwarden_testkit::review(
+        &review["request"],
+        &json!({}),
         &mut poolwarden::lookup::Snapshot::default(),
     );
     serde_json::from_str(&verdict.mutated.unwrap()).unwrap()

@@ -78,7 +78,8 @@ impl Case {
     }
 }
 
-pub(crate) fn review(request: &Value, settings: &Value, lookups: &mut dyn Lookups) -> Verdict {
+/// The verdict on a valid request, without a check of the promises.
+pub fn review(request: &Value, settings: &Value, lookups: &mut dyn Lookups) -> Verdict {
     let settings = Settings::parse(&settings.to_string()).expect("valid settings");
     let request = request.to_string();
     poolwarden::review(
@@ -88,7 +89,8 @@ pub(crate) fn review(request: &Value, settings: &Value, lookups: &mut dyn Lookup
     )
 }
 
-pub(crate) fn stored(request: &Value, verdict: &Verdict) -> Value {
+/// The request's object, with the verdict's mutation if it has one.
+pub fn stored(request: &Value, verdict: &Verdict) -> Value {
     let mutated = verdict
         .mutated
         .as_deref()

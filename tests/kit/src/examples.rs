@@ -10,11 +10,16 @@ pub fn examples() -> Vec<Case> {
     folders
         .iter()
         .filter(|path| path.is_dir())
-        .map(|folder| example(folder))
+        .map(|folder| from_folder(folder))
         .collect()
 }
 
-fn example(folder: &Path) -> Case {
+/// The example in the folder of this name.
+pub fn example(name: &str) -> Case {
+    from_folder(&root().join("examples").join(name))
+}
+
+fn from_folder(folder: &Path) -> Case {
     let optional = |name| {
         Some(folder.join(name))
             .filter(|file| file.exists())

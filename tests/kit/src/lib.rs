@@ -8,8 +8,8 @@ pub mod promises;
 
 use std::path::{Path, PathBuf};
 
-pub use case::{Case, summary};
-pub use examples::examples;
+pub use case::{Case, review, stored, summary};
+pub use examples::{example, examples};
 pub use fixtures::{Fixture, fixtures, object, objects};
 use serde::Deserialize;
 use serde_json::Value;

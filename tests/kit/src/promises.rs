@@ -7,6 +7,15 @@ use serde_json::{Value, json};
 
 use crate::case::{review, stored};
 
+/// These decide how a pool takes changes, and so which inputs are hashed at all.
+pub const REGIME: [&str; 5] = [
+    "/metadata/ownerReferences",
+    "/spec/management",
+    "/spec/platform/ibmcloud",
+    "/spec/platform/type",
+    "/spec/provider/type",
+];
+
 /// Reviews a request, and panics if a promise is broken. The request and the settings must be
 /// valid, and the lookups must answer the same question in the same way.
 #[track_caller]

@@ -46,9 +46,7 @@ pub fn push_pull_run(stage: &Stage) -> Result<String> {
         "other bytes came back"
     );
 
-    let cases = poolwarden_testkit::examples();
-    let case = cases.iter().find(|case| case.name == "selector-default");
-    let request = &case.context("no such example")?.request;
+    let request = &poolwarden_testkit::example("selector-default").request;
     let outcome = Module::compile(&pulled)?.validate(request, &json!({}), &Capabilities::none())?;
     ensure!(outcome.allowed && !outcome.patch.is_empty(), "{outcome:?}");
     if !is_on_path("kwctl") {
