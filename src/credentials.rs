@@ -1,5 +1,5 @@
 //! Rule `credentials-changed`: what running members hold, against what a Secret holds now.
-//! **The baseline is a stored format**: see `docs/credentials.md`.
+//! **The baseline is a stored format**: see `docs/guide/credentials.md`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Bounds on what is read and said. `docs/limits.md` tells what happens past them.
+//! Bounds on what is read and said. `docs/reference/limits.md` tells what happens past them.
 
 /// Bytes in one section of an object, such as `spec`. The API server takes no larger request.
 pub const SECTION_BYTES: usize = 3 << 20;

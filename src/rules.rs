@@ -1,4 +1,5 @@
-//! The rule registry. `docs/rules.md`, the settings schema and `poolwarden explain` come from it.
+//! The rule registry. `docs/reference/rules.md`, the settings schema and `poolwarden explain` come
+//! from it.
 
 use serde::{Serialize, Serializer};
 

@@ -16,7 +16,7 @@ fn hash_of(object: &Value) -> String {
     Case::create(object).review().rollout_hash.unwrap()
 }
 
-/// The annotation for canonical forms that are written out as `docs/hash.md` describes them.
+/// The annotation for canonical forms that are written out as in `docs/reference/hash.md`.
 fn annotation(pools: &[(&str, &[String])]) -> String {
     let hash = |(name, lines): &(&str, &[String])| {
         format!("{name}={}", &sha(&(lines.join("\n") + "\n"))[..16])

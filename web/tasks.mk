@@ -27,7 +27,7 @@ lint-web: web-build
 	$(CARGO) clippy --no-deps --package poolwarden-web --features bindgen --bin bindgen -- --deny warnings
 
 playground-screenshot: web-build
-	node web/dist/tools/screenshot.js docs/playground.png
+	node web/dist/tools/screenshot.js docs/guide/playground.png
 
 bench-cli:
 	$(CARGO) bench --quiet --package poolwarden-cli --bench check

@@ -1,4 +1,4 @@
-//! Measures the built module against its targets. `docs/performance.md` tells the method.
+//! Measures the built module against its targets. `docs/develop/performance.md` tells the method.
 
 mod cases;
 mod meter;

@@ -1,4 +1,4 @@
-//! What the fuzz targets share. `docs/robustness.md` says what each of them asserts.
+//! What the fuzz targets share. `docs/develop/robustness.md` says what each of them asserts.
 
 pub mod canary;
 pub mod mutate;

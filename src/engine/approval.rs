@@ -1,4 +1,4 @@
-//! Rule `rollout-approval`. **The token is a stored format**: see `docs/approval.md`.
+//! Rule `rollout-approval`. **The token is a stored format**: see `docs/guide/approval.md`.
 
 use super::hash::canonical_forms;
 use super::{Pool, Rollout, Unit};

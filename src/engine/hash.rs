@@ -1,4 +1,4 @@
-//! The canonical form of a pool's inputs. **`v1` is a stored format**: see `docs/hash.md`.
+//! The canonical form of a pool's inputs. **`v1` is a stored format**: see `docs/reference/hash.md`.
 
 use std::collections::BTreeMap;
 

@@ -9,7 +9,7 @@ use crate::metadata::{Metadata, tagged};
 /// Artifact Hub requires a date, and the clock would make the file stale every day.
 const CREATED_AT: &str = "2026-12-25T00:00:00Z";
 
-const INSTALL: &str = "Apply the Kustomize bases under `deploy/`, as `docs/install.md` shows. \
+const INSTALL: &str = "Apply the Kustomize bases under `deploy/`, as `docs/guide/install.md` shows. \
     They fail open and select core kinds by label, which a scaffolded manifest does not.";
 
 pub fn package(metadata: &Metadata, questions: &Value) -> Result<Value> {

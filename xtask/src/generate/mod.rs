@@ -31,7 +31,7 @@ pub fn files() -> Result<Files> {
     files.add_yaml("artifacthub-pkg.yml", &[package])?;
     let schema = serde_json::to_string_pretty(&settings_schema::schema())?;
     files.add("settings.schema.json", schema + "\n");
-    files.add("docs/rules.md", rule_reference::page());
+    files.add("docs/reference/rules.md", rule_reference::page());
     deploy::add_to(&mut files)?;
     Ok(files)
 }

@@ -1,4 +1,4 @@
-//! `docs/rules.md`.
+//! `docs/reference/rules.md`.
 
 use poolwarden::Rule;
 

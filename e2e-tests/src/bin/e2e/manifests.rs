@@ -29,7 +29,7 @@ pub fn accepted_by_the_crd(stage: &Stage) -> Result<String> {
 
 /// The YAML blocks of the install page add up to one kustomization.
 pub fn as_documented(stage: &Stage) -> Result<String> {
-    let page = std::fs::read_to_string(repository_path("docs/install.md"))?;
+    let page = std::fs::read_to_string(repository_path("docs/guide/install.md"))?;
     let blocks = page.split("```yaml\n").skip(1);
     let mut blocks = Vec::from_iter(blocks.filter_map(|rest| rest.split("```").next()));
     // The others continue the list of patches.
@@ -51,7 +51,7 @@ pub fn as_documented(stage: &Stage) -> Result<String> {
     }
     ensure!(gates == 1, "the page's add-ons give {gates} gates");
     Ok(format!(
-        "the overlay of docs/install.md gives {} policies, patched as it says",
+        "the overlay of docs/guide/install.md gives {} policies, patched as it says",
         objects.len()
     ))
 }
