@@ -1,28 +1,17 @@
 //! Against upstream's own CRDs and manifests.
 
 use std::fs;
-use std::path::PathBuf;
 
 use poolwarden_cli::Report;
+use poolwarden_testkit::upstream::{crd_schema, guarded_crds, upstream_files};
 use serde_json::{Value, json};
 
-use crate::support::{check, forecast, inputs, value, values};
+use crate::support::{check, forecast, inputs, values};
 
-fn files(folder: &str) -> Vec<String> {
-    let root = PathBuf::from(
-        std::env::var_os("POOLWARDEN_UPSTREAM").expect("POOLWARDEN_UPSTREAM is not set"),
-    );
-    // Cargo runs this in cli/, and the variable may be relative to the repository.
-    let root = PathBuf::from(env!("CARGO_MANIFEST_DIR"))
-        .join("..")
-        .join(root);
-    let systems = fs::read_dir(root.join(folder))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir());
-    systems
-        .flat_map(|system| fs::read_dir(system).unwrap())
-        .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap())
+fn manifests() -> Vec<String> {
+    let files = upstream_files("manifests").into_iter();
+    files
+        .map(|file| fs::read_to_string(file).unwrap())
         .collect()
 }
 
@@ -53,7 +42,7 @@ fn apply_defaults(object: &mut Value, schema: &Value) {
 #[test]
 #[ignore = "needs POOLWARDEN_UPSTREAM"]
 fn a_manifest_has_the_hash_of_its_stored_form_and_no_forecast_against_it() {
-    let crds: Vec<Value> = files("crds").iter().map(|text| value(text)).collect();
+    let crds = guarded_crds();
     let hash = |report: &Report| {
         report
             .objects
@@ -61,18 +50,12 @@ fn a_manifest_has_the_hash_of_its_stored_form_and_no_forecast_against_it() {
             .and_then(|object| object.rollout_hash.clone())
     };
     let mut compared = 0;
-    for manifest in files("manifests").iter().flat_map(|text| values(text)) {
-        let Some(crd) = crds
-            .iter()
-            .find(|crd| crd["spec"]["names"]["kind"] == manifest["kind"])
-        else {
+    for manifest in manifests().iter().flat_map(|text| values(text)) {
+        let Some(schema) = crds.iter().find_map(|crd| crd_schema(crd, &manifest)) else {
             continue;
         };
         let mut stored = manifest.clone();
-        apply_defaults(
-            &mut stored,
-            &crd["spec"]["versions"].as_array().unwrap().last().unwrap()["schema"]["openAPIV3Schema"],
-        );
+        apply_defaults(&mut stored, schema);
         stored["metadata"]["uid"] = json!("u");
         let (manifest, stored) = (manifest.to_string(), stored.to_string());
         assert_eq!(forecast(&check(&manifest, &stored)), [""; 0], "{manifest}");
@@ -89,7 +72,7 @@ fn a_manifest_has_the_hash_of_its_stored_form_and_no_forecast_against_it() {
 #[test]
 #[ignore = "needs POOLWARDEN_UPSTREAM"]
 fn fix_keeps_every_line_of_rendered_charts_and_then_changes_nothing() {
-    for text in files("manifests") {
+    for text in manifests() {
         let fixed = inputs(&text, None).fix().unwrap().1;
         let mut lines = fixed.lines();
         let lost = text.lines().find(|line| !lines.any(|kept| kept == *line));

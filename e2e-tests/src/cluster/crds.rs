@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use poolwarden::registry::{Kind, SYSTEMS};
+use poolwarden_testkit::upstream::{crds, is_guarded};
 use serde_json::{Value, json};
 
 use super::Cluster;
+
+const KUBEWARDEN: &str = "policies.kubewarden.io";
 
 /// The folder with upstream's own CRDs, if `POOLWARDEN_UPSTREAM` is set.
 pub fn upstream_crds() -> Result<Option<PathBuf>> {
@@ -16,12 +19,13 @@ pub fn upstream_crds() -> Result<Option<PathBuf>> {
 }
 
 impl Cluster {
-    /// Installs [`upstream_crds`], and a CRD without a schema for each kind that
-    /// they lack. A Shoot always gets one: Gardener serves it from its own API server.
+    /// Installs upstream's CRDs of Kubewarden and of the guarded kinds, and a CRD without a schema
+    /// for each kind that they lack. A Shoot always gets one: Gardener serves it from its own
+    /// API server.
     pub fn install_crds(&self) -> Result<()> {
-        if let Some(folder) = upstream_crds()? {
-            let folder = format!("--filename={}", folder.display());
-            self.kubectl(&["create", "--recursive", &folder]).run()?;
+        if upstream_crds()?.is_some() {
+            let wanted = crds(|group, kind| group == KUBEWARDEN || is_guarded(group, kind));
+            self.kubectl(&["create"]).objects(&wanted).run()?;
         }
         let installed = self.kubectl(&["get", "crds", "--no-headers"]).run()?.stdout;
         let installed: Vec<_> = installed.split_whitespace().collect();

@@ -5,6 +5,7 @@ mod examples;
 mod fixtures;
 pub mod path;
 pub mod promises;
+pub mod upstream;
 
 use std::path::{Path, PathBuf};
 
@@ -13,17 +14,12 @@ pub use examples::{example, examples};
 pub use fixtures::{Fixture, fixtures, object, objects};
 use serde::Deserialize;
 use serde_json::Value;
+pub use upstream::upstream;
 
 /// Every fixture and every example.
 pub fn cases() -> Vec<Case> {
     let fixtures = fixtures().into_iter().map(|fixture| fixture.case);
     fixtures.chain(examples()).collect()
-}
-
-/// The folder with upstream's CRDs, manifests and vectors.
-pub fn upstream() -> PathBuf {
-    let folder = std::env::var_os("POOLWARDEN_UPSTREAM").expect("POOLWARDEN_UPSTREAM is not set");
-    root().join(folder)
 }
 
 /// The documents of a YAML file, without the empty ones.

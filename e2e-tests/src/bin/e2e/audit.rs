@@ -18,8 +18,12 @@ pub fn reports_stored_faults(stage: &Stage) -> Result<String> {
     let server = stage.install(&Overlay::with(&["approval", "audit"]))?;
     let client = stage.cluster.identity.client();
     let scan = |object: &Value| {
-        let has_kind =
-            |system: &&&System| system.kinds.iter().any(|kind| object["kind"] == kind.kind);
+        let has_kind = |system: &&&System| {
+            system
+                .kinds
+                .iter()
+                .any(|kind| samples::is_of_kind(object, kind))
+        };
         let system = SYSTEMS.iter().find(has_kind).map_or("", |system| system.id);
         let url = server.url("audit", &format!("poolwarden-{system}"));
         review(&client, &url, &audit_request(object))

@@ -70,7 +70,7 @@ pub fn grant_least_access(stage: &Stage) -> Result<String> {
         (server, "get", "secrets", "yes"),
         (server, "list", "secrets", "no"),
         (server, "update", "secrets", "no"),
-        (server, "watch", "nodepools", "yes"),
+        (server, "watch", "nodepools.hypershift.openshift.io", "yes"),
         (server, "list", "shoots", "no"),
         (scanner, "list", "shoots", "yes"),
         (scanner, "list", "runnerdeployments", "yes"),

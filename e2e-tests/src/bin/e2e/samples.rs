@@ -41,7 +41,10 @@ const ALL: [Sample; 7] = [
 /// Runs a check on every sample. Fails if a system has none.
 pub fn for_each(mut check: impl FnMut(&Sample) -> Result<()>) -> Result<usize> {
     for system in SYSTEMS {
-        let covered = |kind: &Kind| ALL.iter().any(|sample| sample.kind == kind.kind);
+        let covered = |kind: &Kind| {
+            ALL.iter()
+                .any(|sample| is_of_kind(&sample.original(), kind))
+        };
         let any_covered = system.kinds.iter().any(covered);
         ensure!(any_covered, "{} has no sample", system.id);
     }
@@ -63,8 +66,15 @@ impl Sample {
     /// Whether approval applies.
     pub fn is_gated(&self) -> bool {
         let mut kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
-        kinds.any(|kind| kind.kind == self.kind && kind.gated)
+        kinds.any(|kind| is_of_kind(&self.original(), kind) && kind.gated)
     }
+}
+
+/// By group as well, since two systems can each have a kind of one name.
+pub fn is_of_kind(object: &Value, kind: &Kind) -> bool {
+    let api_version = object["apiVersion"].as_str().unwrap_or_default();
+    let (group, _) = api_version.split_once('/').unwrap_or_default();
+    group == kind.group && object["kind"] == kind.kind
 }
 
 /// A scale set that rule `scale-bounds` denies.
