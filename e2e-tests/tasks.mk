@@ -1,4 +1,4 @@
-.PHONY: e2e replays check-replays
+.PHONY: e2e replays check-replays corpus corpus-replies
 
 # STEPS="approval outage" runs only those.
 e2e: annotated-policy.wasm
@@ -9,3 +9,11 @@ replays: annotated-policy.wasm
 
 check-replays: annotated-policy.wasm
 	$(CARGO) run --quiet --package poolwarden-e2e --bin replays -- --check
+
+# tests/corpus/README.md explains these two.
+CORPUS_MODULE ?= annotated-policy.wasm
+corpus: $(CORPUS_MODULE)
+	$(CARGO) run --quiet --package poolwarden-e2e --bin corpus -- $(CORPUS_MODULE)
+
+corpus-replies:
+	POOLWARDEN_RECORD_REPLIES=1 $(CARGO) test --package poolwarden --test corpus

@@ -103,3 +103,8 @@ fn no_payload_gives_a_guest_error_or_an_echo() {
         assert_eq!(reply("validate_settings")["valid"], false);
     }
 }
+
+#[test]
+fn the_module_gives_the_stored_values_of_the_corpus() {
+    poolwarden_testkit::corpus::assert_stored_values_hold(|case| run(case).reply);
+}

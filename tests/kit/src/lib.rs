@@ -1,6 +1,7 @@
 //! Fixtures and checks that the tests of all crates share.
 
 mod case;
+pub mod corpus;
 mod examples;
 mod fixtures;
 pub mod path;
@@ -10,6 +11,7 @@ pub mod upstream;
 use std::path::{Path, PathBuf};
 
 pub use case::{Case, review, stored, summary};
+pub use corpus::corpus;
 pub use examples::{example, examples};
 pub use fixtures::{Fixture, fixtures, object, objects};
 use serde::Deserialize;
