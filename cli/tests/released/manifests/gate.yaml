@@ -1,0 +1,1 @@
+approval: {minAffected: 1}

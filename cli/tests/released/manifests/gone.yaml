@@ -1,0 +1,6 @@
+apiVersion: actions.summerwind.dev/v1alpha1
+kind: RunnerDeployment
+metadata: {name: site}
+spec:
+  template:
+    spec: {repository: example/site}
