@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use poolwarden::registry::{Kind, SYSTEMS};
 use serde_json::{Value, json};
 
 use crate::caveat::Caveat;
+use crate::kinds::Kind;
 use crate::server;
 use crate::source::{InputError, Manifest};
 
@@ -17,49 +17,6 @@ pub(crate) struct Admission {
     pub caveats: BTreeSet<Caveat>,
     /// Made here from a manifest, not replayed from an AdmissionReview.
     pub is_simulated: bool,
-}
-
-/// The guarded kind that has this group and name, in any version.
-pub(crate) fn known_kind(group: &str, kind: &str) -> Option<&'static Kind> {
-    kinds().find(|known| known.group == group && known.kind == kind)
-}
-
-fn kinds() -> impl Iterator<Item = &'static Kind> {
-    SYSTEMS.iter().flat_map(|system| system.kinds)
-}
-
-/// Whether a deployed policy's rules and object selector take in the object.
-pub(crate) fn is_guarded(manifest: &Manifest<'_>) -> bool {
-    let labels = manifest.metadata("labels");
-    let has = |key, value: Option<&str>| {
-        labels.is_some_and(|labels| {
-            labels.get(key).is_some() && (value.is_none() || labels.text(key) == value)
-        })
-    };
-    kinds()
-        .filter(|known| known.group == manifest.group() && known.kind == manifest.kind)
-        .any(|known| {
-            known.labels.is_empty() || known.labels.iter().any(|label| has(label.key, label.value))
-        })
-}
-
-/// A mistyped kind must not pass as one that the policy does not guard.
-pub(crate) fn check_spelling(manifest: &Manifest<'_>) -> Result<(), InputError> {
-    let (group, kind) = (manifest.group(), manifest.kind);
-    let is_miscased = |known: &&Kind| {
-        known.group.eq_ignore_ascii_case(group)
-            && known.kind.eq_ignore_ascii_case(kind)
-            && (known.group, known.kind) != (group, kind)
-    };
-    let cause = match kinds().find(is_miscased) {
-        Some(known) if known.kind != kind => format!("the kind is spelled {}", known.kind),
-        Some(known) => format!("the group in apiVersion is spelled {}", known.group),
-        None if kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') => return Ok(()),
-        None => "a kind has only ASCII letters, digits and hyphens".to_owned(),
-    };
-    Err(manifest
-        .source
-        .error_at(manifest.node.locate("kind"), cause))
 }
 
 pub(crate) fn is_review(manifest: &Manifest<'_>) -> bool {
@@ -82,11 +39,12 @@ impl Admission {
         })
     }
 
+    /// `namespace` is `None` for a cluster-scoped kind.
     pub fn simulate(
         kind: &Kind,
         new: &Manifest<'_>,
         old: Option<&Manifest<'_>>,
-        namespace: &str,
+        namespace: Option<&str>,
         user: &str,
     ) -> Result<Self, InputError> {
         if new.name.is_empty()
@@ -101,7 +59,7 @@ impl Admission {
         let mut object = new.sent_to(namespace);
         let mut old_object = old.map(|old| old.sent_to(namespace));
         let mut caveats = server::prepare(new.kind, &mut object, old_object.as_mut());
-        if new.version() != kind.version {
+        if !kind.versions.iter().any(|known| known == new.version()) {
             caveats.insert(Caveat::OtherVersion);
         }
         let group_version_kind =

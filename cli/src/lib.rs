@@ -22,20 +22,36 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// What only `files` and `diff` call stays with its kin, and a build with them finds dead code.
+#![cfg_attr(not(feature = "command"), allow(dead_code))]
 
 mod admission;
+mod assessment;
 mod caveat;
+mod context;
+#[cfg(feature = "command")]
+mod exclude;
+#[cfg(feature = "command")]
+pub mod files;
 mod fix;
+mod judge;
+mod kinds;
+#[cfg(feature = "command")]
+mod kustomization;
 mod pairing;
+mod policies;
 pub mod reader;
+mod recognise;
 pub mod render;
 mod report;
 mod review;
 mod server;
-mod settings;
 mod source;
+mod unchecked;
 
+pub use assessment::{Assessment, Origin, Place, PoolSize, Removal, Standing, Totals};
 pub use caveat::Caveat;
 pub use report::{Object, Placed, Report, Reviewed};
 pub use review::{DEFAULT_USER, Inputs};
 pub use source::{InputError, Source};
+pub use unchecked::{Cause, Unchecked};

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::source::{InputError, Manifest};
+use crate::unchecked::{Cause, Unchecked};
 
 /// The old objects, and which of them have a successor.
 pub(crate) struct Predecessors<'a> {
@@ -113,4 +114,35 @@ pub(crate) fn only<'a>(
         place(first),
         place(other)
     )))
+}
+
+pub(crate) fn duplicate(first: &Manifest<'_>, second: &Manifest<'_>) -> Unchecked {
+    let reason = format!(
+        "it appears twice, also at {}:{}; each was judged as a whole object, which is wrong for a patch",
+        first.source.name,
+        first.line()
+    );
+    Unchecked::object(Cause::Duplicate, second, reason)
+}
+
+/// The new objects for which one of those that are `gone` was probably meant: a namesake in
+/// another namespace or, if nothing at all found its predecessor, any object of the same kind.
+pub(crate) fn near_misses(
+    created: &[&Manifest<'_>],
+    gone: &[&Manifest<'_>],
+    any_paired: bool,
+) -> Vec<Unchecked> {
+    let by_name: HashMap<_, _> = gone.iter().map(|old| (name(old), old)).collect();
+    let by_kind: HashMap<_, _> = (gone.iter().filter(|_| !any_paired))
+        .map(|old| ((old.group(), old.kind), old))
+        .collect();
+    let near_miss = |new: &&Manifest<'_>| {
+        let old = (by_name.get(&name(new))).or(by_kind.get(&(new.group(), new.kind)))?;
+        let reason = format!(
+            "it counts as new, because it does not pair with the old {}; if that is meant, give both the same namespace and name",
+            old.title()
+        );
+        Some(Unchecked::object(Cause::Unpaired, new, reason))
+    };
+    created.iter().filter_map(near_miss).collect()
 }

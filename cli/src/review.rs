@@ -1,17 +1,19 @@
 //! Takes every new object through the policy.
 
-use poolwarden::lookup::Snapshot;
-use poolwarden::{Request, Verdict};
+use std::collections::HashMap;
+
+use poolwarden::Verdict;
 use serde_json::{Value, json};
 
-use crate::admission::{self, Admission, DEFAULT_NAMESPACE};
-use crate::caveat::Caveat;
+use crate::admission::Admission;
+use crate::assessment::Assessment;
 use crate::fix::Fixer;
+use crate::judge::{Judge, Ruling};
 use crate::pairing::{self, Predecessors};
+use crate::recognise;
 use crate::report::{Object, Report, Reviewed};
-use crate::server;
-use crate::settings::Policies;
 use crate::source::{InputError, Manifest, Source};
+use crate::unchecked::{Cause, Unchecked};
 
 /// Who applies the manifests, unless [`Inputs::user`] says: an ordinary person.
 pub const DEFAULT_USER: &str = "local-user";
@@ -46,6 +48,25 @@ impl Inputs {
     /// # Errors
     /// Something that is no Kubernetes object, invalid settings, or an ambiguous old object.
     pub fn check(&self) -> Result<Report, InputError> {
+        Ok(self.assess()?.report)
+    }
+
+    /// The verdicts, and everything that got none.
+    ///
+    /// ```
+    /// use poolwarden_cli::{Inputs, Source, Standing};
+    ///
+    /// let release = "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: ci}}";
+    /// let new = vec![Source::read("ci.yaml", release.as_bytes())?];
+    /// let assessment = Inputs { new, ..Inputs::default() }.assess()?;
+    /// assert_eq!(assessment.standing(), Standing::NotChecked);
+    /// assert_eq!(assessment.unchecked[0].what, "HelmRelease ci");
+    /// # Ok::<(), poolwarden_cli::InputError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Self::check`].
+    pub fn assess(&self) -> Result<Assessment, InputError> {
         self.review(|_| {})
     }
 
@@ -54,9 +75,18 @@ impl Inputs {
     /// # Errors
     /// As [`Self::check`].
     pub fn fix(&self) -> Result<(Report, String), InputError> {
+        let (assessment, fixed) = self.assess_and_fix()?;
+        Ok((assessment.report, fixed))
+    }
+
+    /// [`Self::assess`] and [`Self::fix`] in one pass.
+    ///
+    /// # Errors
+    /// As [`Self::check`].
+    pub fn assess_and_fix(&self) -> Result<(Assessment, String), InputError> {
         let mut fixer = Fixer::new(&self.new);
-        let report = self.review(|outcome| fixer.record(outcome))?;
-        Ok((report, fixer.finish()))
+        let assessment = self.review(|outcome| fixer.record(outcome))?;
+        Ok((assessment, fixer.finish()))
     }
 
     /// What [`Self::fix`] prints when the policy changes nothing.
@@ -76,118 +106,67 @@ impl Inputs {
         Ok(reviews)
     }
 
-    fn review(&self, mut observe: impl FnMut(&Outcome<'_>)) -> Result<Report, InputError> {
+    fn review(&self, mut observe: impl FnMut(&Outcome<'_>)) -> Result<Assessment, InputError> {
         let manifests = Manifest::all_in(&self.new)?;
         let old = Manifest::all_in(self.old.as_deref().unwrap_or_default())?;
-        let context = self.context.as_deref().map(Manifest::all_in).transpose()?;
-        let mut policies = Policies::new(self.settings.as_ref(), context.as_deref())?;
+        let mut judge = Judge::new(self)?;
+        judge.context.learn_namespaces(&manifests);
+        judge.context.learn_namespaces(&old);
         let mut predecessors = Predecessors::new(&old, self.namespace.as_deref());
-        let fallback_namespace = self.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE);
-        let mut lookups = Snapshot::new(
-            context
-                .iter()
-                .flatten()
-                .map(|object| object.sent_to(fallback_namespace))
-                .collect(),
-        );
 
-        let mut report = Report {
-            notes: std::mem::take(&mut policies.notes),
-            ..Report::default()
-        };
+        let mut assessment = Assessment::default();
+        let Assessment {
+            report,
+            unchecked,
+            removed,
+            ..
+        } = &mut assessment;
+        let mut seen = HashMap::new();
+        let mut created = Vec::new();
         for manifest in &manifests {
-            let Some((mut admission, names_namespace)) =
-                self.admission(manifest, &predecessors.claim(manifest))?
-            else {
-                report.unguarded += 1;
-                continue;
-            };
-            let settings = policies.settings_for(
-                admission.request["resource"]["resource"]
-                    .as_str()
-                    .unwrap_or_default(),
-            );
-            let json = serde_json::to_string(&admission.request).unwrap_or_default();
-            let request =
-                Request::parse(&json).map_err(|error| manifest.error(error.to_string()))?;
-            let verdict = poolwarden::review(&request, settings, &mut lookups);
-            if admission.is_simulated {
-                admission.caveats.extend(caveats(
-                    manifest,
-                    &admission.request,
-                    &verdict,
-                    names_namespace,
-                ));
+            let candidates = predecessors.claim(manifest);
+            match judge.rule(manifest, &candidates)? {
+                Ruling::Judged(outcome, unread) => {
+                    if outcome.admission.is_simulated && !manifest.name.is_empty() {
+                        let namespace = outcome.admission.request["namespace"].to_string();
+                        let identity = (manifest.group(), manifest.kind, namespace, manifest.name);
+                        let first = seen.insert(identity, manifest);
+                        unchecked.extend(first.map(|first| pairing::duplicate(first, manifest)));
+                        created.extend(candidates.is_empty().then_some(manifest));
+                    }
+                    unchecked.extend(unread);
+                    observe(&outcome);
+                    report.add(Reviewed::new(*outcome));
+                }
+                Ruling::Unguarded => {
+                    report.unguarded += 1;
+                    unchecked.extend(recognise::unguarded(manifest, &judge.kinds));
+                }
+                Ruling::Unselected(gap) => unchecked.push(gap),
             }
-            let outcome = Outcome {
-                manifest,
-                admission,
-                verdict,
-            };
-            observe(&outcome);
-            report.add(Reviewed::new(outcome));
         }
-        report.disappearing = predecessors.unclaimed().map(Object::new).collect();
-        if self.old.is_none()
-            && report
+        let gone = Vec::from_iter(predecessors.unclaimed());
+        let any_paired = created.len() < report.objects.len();
+        unchecked.extend(pairing::near_misses(&created, &gone, any_paired));
+        report.disappearing = gone.iter().copied().map(Object::new).collect();
+        removed.extend(gone.iter().filter_map(|old| judge.removal(old)));
+        match &self.old {
+            None if report
                 .objects
                 .iter()
-                .any(|object| object.operation == "CREATE")
-        {
-            report.notes.push("No old objects were given, so each object counts as new and no rollout can be forecast.".into());
+                .any(|object| object.operation == "CREATE") =>
+            {
+                report.notes.push("No old objects were given, so each object counts as new and no rollout can be forecast.".into());
+            }
+            Some(sources) if old.is_empty() => unchecked.push(Unchecked::new(
+                Cause::EmptyInput,
+                "the old objects",
+                sources.first().map_or("", |source| &source.name),
+                "the input is empty, so each object counts as new and no rollout can be forecast",
+            )),
+            _ => {}
         }
-        Ok(report)
+        judge.finish(&mut assessment);
+        Ok(assessment)
     }
-
-    /// The request for a guarded object, and whether anything named its namespace.
-    fn admission(
-        &self,
-        new: &Manifest<'_>,
-        candidates: &[&Manifest<'_>],
-    ) -> Result<Option<(Admission, bool)>, InputError> {
-        if admission::is_review(new) {
-            return Ok(Some((Admission::replay(new)?, true)));
-        }
-        admission::check_spelling(new)?;
-        // An object selector matches if either side does.
-        let is_guarded =
-            admission::is_guarded(new) || candidates.iter().any(|old| admission::is_guarded(old));
-        let Some(kind) = admission::known_kind(new.group(), new.kind).filter(|_| is_guarded) else {
-            return Ok(None);
-        };
-        let old = pairing::only(new, candidates)?;
-        let namespace = new
-            .namespace
-            .or(self.namespace.as_deref())
-            .or(old.and_then(|old| old.namespace));
-        let user = self.user.as_deref().unwrap_or(DEFAULT_USER);
-        let admission =
-            Admission::simulate(kind, new, old, namespace.unwrap_or(DEFAULT_NAMESPACE), user)?;
-        Ok(Some((admission, namespace.is_some())))
-    }
-}
-
-/// The caveats that matter only because of what the verdict says.
-fn caveats(
-    manifest: &Manifest<'_>,
-    request: &Value,
-    verdict: &Verdict,
-    names_namespace: bool,
-) -> impl Iterator<Item = Caveat> + use<> {
-    let (new, old) = (&request["object"], &request["oldObject"]);
-    let has_token = verdict.approval_token.is_some();
-    let mut fields = verdict.forecast.iter().flat_map(|entry| &entry.fields);
-    [
-        (
-            Caveat::UnknownAuthor,
-            fields.any(|field| !manifest.node.holds(field)) && server::lacks_apply_record(new, old),
-        ),
-        (
-            Caveat::TokenFromManifest,
-            has_token && !server::is_live(old),
-        ),
-        (Caveat::TokenNamespace, has_token && !names_namespace),
-    ]
-    .into_iter()
-    .filter_map(|(caveat, applies)| applies.then_some(caveat))
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::reader::{self, Data, Node, Stream};
+use crate::reader::{self, AliasReserve, Data, Node, Stream};
+use crate::recognise;
 
 /// Input that cannot be used, and where.
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -42,8 +43,20 @@ impl Source {
     /// # Errors
     /// Those of [`reader::read`].
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, InputError> {
+        Self::read_within(name, bytes, &AliasReserve::default())
+    }
+
+    /// As [`Self::read`], for one of many files that share a limit on what aliases expand to.
+    ///
+    /// # Errors
+    /// Those of [`reader::read`].
+    pub fn read_within(
+        name: &str,
+        bytes: &[u8],
+        reserve: &AliasReserve,
+    ) -> Result<Self, InputError> {
         let name = name.to_owned();
-        match reader::read(bytes) {
+        match reader::read_within(bytes, reserve) {
             Ok(stream) => Ok(Self { name, stream }),
             Err(error) => Err(InputError {
                 file: name,
@@ -60,6 +73,11 @@ impl Source {
             has("metadata") || has("spec") || (has("kind") && (has("items") || has("request")))
         };
         self.stream.roots().next().is_some() && !self.stream.roots().any(is_object)
+    }
+
+    /// Whether it holds any object, which an empty List does not.
+    pub fn has_objects(&self) -> bool {
+        Manifest::all_in(std::slice::from_ref(self)).is_ok_and(|all| !all.is_empty())
     }
 
     pub(crate) fn error_at(&self, offset: usize, cause: impl Into<String>) -> InputError {
@@ -119,9 +137,14 @@ impl<'a> Manifest<'a> {
             list.and_then(|list| Some((list.api_version, list.kind.strip_suffix("List")?)));
         let (api_version, kind) = item_type.filter(|(_, kind)| !kind.is_empty()).unzip();
         let required = |key, implied| {
-            node.text(key)
-                .or(implied)
-                .ok_or_else(|| error(key, &format!("the object has no {key}")))
+            node.text(key).or(implied).ok_or_else(|| {
+                let hint = if node.get("spec").is_none() && recognise::is_scale_set_values(node) {
+                    "; these look like a chart's values, which poolwarden diff --chart renders"
+                } else {
+                    ""
+                };
+                error(key, &format!("the object has no {key}{hint}"))
+            })
         };
         let identity = |key| match node
             .get("metadata")
@@ -199,14 +222,28 @@ impl<'a> Manifest<'a> {
         self.source.error_at(self.node.span.start, cause)
     }
 
-    /// The object as kubectl sends it: with its type, and in `namespace` unless it names one.
-    pub fn sent_to(&self, namespace: &str) -> Value {
+    /// Such as `HelmRelease ci/linux`.
+    pub fn title(&self) -> String {
+        match self.namespace {
+            Some(namespace) => format!("{} {namespace}/{}", self.kind, self.name),
+            None => format!("{} {}", self.kind, self.name),
+        }
+    }
+
+    /// The object as the server takes it: with its type, and in `namespace` unless it names one.
+    /// Without a `namespace` it is cluster-scoped, and the server drops the one that it names.
+    pub fn sent_to(&self, namespace: Option<&str>) -> Value {
         let mut object = self.node.to_value();
         object["apiVersion"] = self.api_version.into();
         object["kind"] = self.kind.into();
-        if let (None, Some(Value::Object(metadata))) = (self.namespace, object.get_mut("metadata"))
-        {
-            metadata.insert("namespace".into(), namespace.into());
+        if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
+            match namespace {
+                Some(fallback) => metadata.insert(
+                    "namespace".into(),
+                    self.namespace.unwrap_or(fallback).into(),
+                ),
+                None => metadata.remove("namespace"),
+            };
         }
         object
     }

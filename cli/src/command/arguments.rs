@@ -6,45 +6,24 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, ValueEnum, ValueHint};
 use poolwarden::Rule;
 
+use crate::check::Check;
+use crate::fix::Fix;
+use crate::request::Request;
+
 /// The poolwarden policy's verdict on manifests, without a cluster.
 #[derive(Parser)]
 #[command(
     name = "poolwarden",
     version,
-    after_help = "Exit status: 0 admitted, 1 denied, 2 unusable input."
+    after_help = "Exit status: 0 admitted, 1 denied or --fail-on matched, 2 unusable input."
 )]
 pub enum Command {
     /// Say what the policy would deny, fix and forecast
-    Check {
-        /// Manifest files, directories, or - for standard input
-        #[arg(required = true, value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
-        manifests: Vec<PathBuf>,
-        #[command(flatten)]
-        change: Change,
-        #[command(flatten)]
-        policy: Policy,
-        /// The form of the report
-        #[arg(long, short, value_enum, default_value_t = Format::Text)]
-        output: Format,
-    },
+    Check(Check),
     /// Print the manifests with the policy's mutations; works as a Helm post-renderer
-    Fix {
-        /// Manifest files, directories, or - for standard input
-        #[arg(default_value = "-", value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
-        manifests: Vec<PathBuf>,
-        #[command(flatten)]
-        change: Change,
-        #[command(flatten)]
-        policy: Policy,
-    },
+    Fix(Fix),
     /// Print each guarded object's AdmissionReview, one a line, for `kwctl run`
-    Request {
-        /// Manifest files, directories, or - for standard input
-        #[arg(required = true, value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
-        manifests: Vec<PathBuf>,
-        #[command(flatten)]
-        change: Change,
-    },
+    Request(Request),
     /// List the rules, or explain one
     Explain {
         /// A rule's id, such as selector-mismatch
@@ -63,6 +42,12 @@ pub struct Change {
     /// What the manifests replace: earlier ones, or `kubectl get -o yaml` output [repeatable]
     #[arg(long, value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
     pub old: Vec<PathBuf>,
+    #[command(flatten)]
+    pub requester: Requester,
+}
+
+#[derive(Args)]
+pub struct Requester {
     /// The namespace of objects that name none
     #[arg(long, short, value_parser = NonEmptyStringValueParser::new())]
     pub namespace: Option<String>,
@@ -79,6 +64,31 @@ pub struct Policy {
     /// The objects that lookups see [repeatable]
     #[arg(long, value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
     pub context: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Reporting {
+    /// The form of the report
+    #[arg(long, short, value_enum, default_value_t = Format::Text)]
+    pub output: Format,
+    /// Exit with 1 on any of these, as on a denial [comma-separated]
+    #[arg(long, value_enum, value_delimiter = ',', value_name = "WHAT")]
+    pub fail_on: Vec<FailOn>,
+    /// Leave out the files and directories that match [repeatable]
+    #[arg(long, value_name = "GLOB", value_parser = NonEmptyStringValueParser::new())]
+    pub exclude: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum FailOn {
+    /// Something was not judged
+    Unchecked,
+    /// A rule warns, as every forecast does
+    Warning,
+    /// Runners or nodes are replaced, drained or removed
+    Rollout,
+    /// A pool, or an object with pools, goes away
+    Removal,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

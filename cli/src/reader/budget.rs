@@ -1,13 +1,43 @@
 //! The guard against alias bombs.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::{Data, Fault, MAX_DEPTH, Node};
 
+/// What aliases may expand to beyond 16 times their own file. The files of a run share one, so
+/// that many small files cannot take more than one large file could. Clones share it too.
+#[derive(Clone, Debug)]
+pub struct AliasReserve(Arc<AtomicUsize>);
+
+impl Default for AliasReserve {
+    fn default() -> Self {
+        Self(Arc::new(AtomicUsize::new(32 << 20)))
+    }
+}
+
+impl AliasReserve {
+    fn take(&self, bytes: usize) -> bool {
+        let take = |left: usize| left.checked_sub(bytes);
+        (self
+            .0
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, take))
+        .is_ok()
+    }
+}
+
 /// The bytes that copies of anchored values may still take, in a whole file.
-pub(super) struct AliasBudget(usize);
+pub(super) struct AliasBudget {
+    own: usize,
+    reserve: AliasReserve,
+}
 
 impl AliasBudget {
-    pub(super) fn for_text(text: &str) -> Self {
-        Self(text.len().saturating_mul(16).saturating_add(32 << 20))
+    pub(super) fn for_text(text: &str, reserve: &AliasReserve) -> Self {
+        Self {
+            own: text.len().saturating_mul(16),
+            reserve: reserve.clone(),
+        }
     }
 
     pub(super) fn copy(&mut self, node: &Node, depth: usize, offset: usize) -> Result<Node, Fault> {
@@ -22,9 +52,15 @@ impl AliasBudget {
             _ if depth >= MAX_DEPTH => return Err(Fault::too_deep(offset)),
             _ => node.fields().iter().map(|field| field.key.len()).sum(),
         };
-        let left = self.0.checked_sub(NODE_BYTES + own_bytes);
-        self.0 = left
-            .ok_or_else(|| Fault::new(offset, "aliases expand to far more than the file holds"))?;
+        let bytes = NODE_BYTES + own_bytes;
+        let excess = bytes.saturating_sub(self.own);
+        self.own -= bytes - excess;
+        if excess > 0 && !self.reserve.take(excess) {
+            return Err(Fault::new(
+                offset,
+                "aliases expand to far more than the input holds",
+            ));
+        }
         let mut children = node
             .items()
             .iter()

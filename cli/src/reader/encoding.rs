@@ -2,7 +2,7 @@
 
 use super::{ReadError, split};
 
-pub(super) fn decode(bytes: &[u8]) -> Result<String, ReadError> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, ReadError> {
     let text = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
             return Err(error_after("", "the text is UTF-32; save it as UTF-8"));

@@ -14,6 +14,8 @@ mod yaml;
 use std::fmt;
 use std::ops::Range;
 
+pub use budget::AliasReserve;
+pub(crate) use encoding::decode;
 pub use node::{Data, Field, Node};
 pub(crate) use split::is_separator;
 
@@ -92,18 +94,22 @@ impl Fault {
 /// # Errors
 /// Bad encoding or syntax, an alias bomb, or absurd nesting.
 pub fn read(bytes: &[u8]) -> Result<Stream, ReadError> {
-    let text = encoding::decode(bytes)?;
+    read_within(bytes, &AliasReserve::default())
+}
+
+pub(crate) fn read_within(bytes: &[u8], reserve: &AliasReserve) -> Result<Stream, ReadError> {
+    let text = decode(bytes)?;
     let line_starts = split::line_starts(&text);
     let mut stream = Stream {
         text,
         documents: Vec::new(),
         line_starts,
     };
-    stream.documents = documents(&stream).map_err(|fault| stream.explain(fault))?;
+    stream.documents = documents(&stream, reserve).map_err(|fault| stream.explain(fault))?;
     Ok(stream)
 }
 
-fn documents(stream: &Stream) -> Result<Vec<Document>, Fault> {
+fn documents(stream: &Stream, reserve: &AliasReserve) -> Result<Vec<Document>, Fault> {
     let text = &stream.text;
     if let Some(values) = json::split(text) {
         return values
@@ -111,7 +117,7 @@ fn documents(stream: &Stream) -> Result<Vec<Document>, Fault> {
             .map(|value| json::document(text, value))
             .collect();
     }
-    let mut budget = budget::AliasBudget::for_text(text);
+    let mut budget = budget::AliasBudget::for_text(text, reserve);
     split::documents(text, &stream.line_starts)
         .into_iter()
         .map(|range| {

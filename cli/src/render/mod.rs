@@ -1,31 +1,57 @@
-//! A [`Report`](crate::Report) for people.
+//! A [`Report`](crate::Report) or an [`Assessment`] for people and programs.
 
+mod escape;
 mod markdown;
+mod sections;
 mod text;
-
-use std::borrow::Cow;
 
 use poolwarden::{Action, Entry};
 
-pub use markdown::markdown;
-pub use text::text;
+use crate::assessment::{Assessment, Removal, View};
+use crate::report::Report;
 
-/// Spells out the characters that would move the cursor or reorder a line.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_hidden =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_hidden) {
-        return text.into();
+pub use escape::printable;
+
+/// Findings by file and line, a table of pools for each object, and a summary.
+pub fn text(report: &Report, with_colour: bool) -> String {
+    text::write(View::of(report), with_colour)
+}
+
+/// [`text`], with what was not checked and the size of each pool that goes away.
+pub fn log(assessment: &Assessment, with_colour: bool) -> String {
+    text::write(assessment.view(), with_colour)
+}
+
+/// Totals, one table of all affected pools, then the findings. Equal changes are grouped, and
+/// the whole fits a GitHub comment.
+pub fn markdown(report: &Report) -> String {
+    markdown::write(View::of(report))
+}
+
+/// [`markdown`], with what was not checked and the size of each pool that goes away.
+pub fn comment(assessment: &Assessment) -> String {
+    markdown::write(assessment.view())
+}
+
+/// Indented JSON that is safe to print in a terminal or a CI log.
+pub fn json(assessment: &Assessment) -> String {
+    escape::json(&serde_json::to_string_pretty(assessment).unwrap_or_default()) + "\n"
+}
+
+/// Such as `, with pool "runners" (up to 12)`.
+fn lost_pools(removal: &Removal) -> String {
+    let pools = removal.pools.iter().map(|pool| match pool.count {
+        Some(count) => format!("pool \"{}\" (up to {count})", pool.pool),
+        None => format!("pool \"{}\" (count unknown)", pool.pool),
+    });
+    let mut text = Vec::from_iter(pools).join(", ");
+    if !text.is_empty() {
+        text.insert_str(0, ", with ");
     }
-    text.chars()
-        .map(|c| {
-            if is_hidden(c) {
-                c.escape_default().to_string()
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    if let Some(successor) = &removal.renamed_to {
+        text += &format!("; {successor} takes its place, and starts from nothing");
+    }
+    text
 }
 
 fn label(action: Action) -> &'static str {
@@ -42,10 +68,4 @@ fn effect(entry: &Entry) -> String {
         entry.effect.as_str(),
         if entry.deferred { " (deferred)" } else { "" }
     )
-}
-
-fn count(entry: &Entry) -> String {
-    entry
-        .count
-        .map_or_else(|| "unknown".into(), |count| count.to_string())
 }

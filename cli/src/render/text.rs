@@ -4,8 +4,10 @@ use std::fmt::{self, Write};
 
 use poolwarden::{Action, Entry, keys};
 
-use super::{count, effect, label, printable};
-use crate::report::{Report, Reviewed};
+use super::{effect, escape, label, lost_pools, printable};
+use crate::assessment::{Origin, Standing, View};
+use crate::report::Reviewed;
+use crate::unchecked::Unchecked;
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
@@ -13,15 +15,14 @@ const RED: &str = "1;31";
 const GREEN: &str = "1;32";
 const YELLOW: &str = "1;33";
 
-/// Findings by file and line, a table of pools for each object, and a summary.
-pub fn text(report: &Report, with_colour: bool) -> String {
+pub(super) fn write(view: View<'_>, with_colour: bool) -> String {
     let mut printer = Printer {
         output: String::new(),
         with_colour,
     };
     // Writing to a string cannot fail.
-    let _ = printer.report(report);
-    printer.output
+    let _ = printer.report(view);
+    escape::log_lines(&printer.output)
 }
 
 struct Printer {
@@ -38,13 +39,12 @@ impl Printer {
         }
     }
 
-    fn report(&mut self, report: &Report) -> fmt::Result {
-        for reviewed in report
-            .objects
-            .iter()
-            .filter(|reviewed| reviewed.is_notable())
-        {
-            self.object(reviewed)?;
+    fn report(&mut self, view: View<'_>) -> fmt::Result {
+        let report = view.report;
+        for (index, reviewed) in report.objects.iter().enumerate() {
+            if reviewed.is_notable() {
+                self.object(reviewed, view.origins.get(index))?;
+            }
         }
         if !report.disappearing.is_empty() {
             writeln!(
@@ -55,18 +55,21 @@ impl Printer {
                     "Only among the old objects (the policy does not stop a deletion)"
                 )
             )?;
-            for object in &report.disappearing {
+            for (object, removal) in view.disappearing() {
                 writeln!(
                     self.output,
                     "  {}",
                     printable(&format!(
-                        "{}:{}: {object} disappears",
-                        object.file, object.line
+                        "{}:{}: {object} disappears{}",
+                        object.file,
+                        object.line,
+                        removal.map(lost_pools).unwrap_or_default()
                     ))
                 )?;
             }
             writeln!(self.output)?;
         }
+        self.unchecked(view.unchecked)?;
         for remark in report.remarks() {
             writeln!(
                 self.output,
@@ -74,21 +77,50 @@ impl Printer {
                 self.paint(DIM, &format!("note: {remark}"))
             )?;
         }
-        let verdict = if report.allowed {
-            self.paint(GREEN, "Admitted")
-        } else {
-            self.paint(RED, "Denied")
+        let standing = view.standing();
+        let style = match standing {
+            Standing::Denied => RED,
+            Standing::Admitted => GREEN,
+            Standing::NothingToCheck => BOLD,
+            _ => YELLOW,
         };
-        writeln!(self.output, "{verdict}: {}", report.summary())
+        let title = self.paint(style, standing.title());
+        writeln!(self.output, "{title}: {}", view.summary())
     }
 
-    fn object(&mut self, reviewed: &Reviewed) -> fmt::Result {
+    fn unchecked(&mut self, unchecked: &[Unchecked]) -> fmt::Result {
+        if unchecked.is_empty() {
+            return Ok(());
+        }
+        writeln!(self.output, "{}", self.paint(BOLD, "Not checked"))?;
+        for run in unchecked.chunk_by(|one, next| one.command == next.command) {
+            for gap in run {
+                let mut place = gap.place();
+                if !place.is_empty() {
+                    place += ": ";
+                }
+                let line = format!("{place}{}: {}", gap.what, gap.reason);
+                writeln!(self.output, "  {}", printable(&line))?;
+            }
+            if let Some(command) = &run[0].command {
+                let label = self.paint(DIM, "run:");
+                writeln!(self.output, "    {label} {}", printable(command))?;
+            }
+        }
+        writeln!(self.output)
+    }
+
+    fn object(&mut self, reviewed: &Reviewed, origin: Option<&Origin>) -> fmt::Result {
         writeln!(
             self.output,
             "{} ({})",
             self.paint(BOLD, &reviewed.object.to_string()),
             printable(&reviewed.operation.to_lowercase())
         )?;
+        if let Some(origin) = origin.filter(|origin| !origin.via.is_empty()) {
+            let via = format!("from {}", origin.via.join(" > "));
+            writeln!(self.output, "  {}", self.paint(DIM, &via))?;
+        }
         let file = printable(&reviewed.object.file);
         for placed in &reviewed.findings {
             let finding = &placed.finding;
@@ -135,7 +167,9 @@ impl Printer {
                 printable(&entry.pool).into(),
                 effect(entry),
                 entry.certainty.as_str().into(),
-                count(entry),
+                entry
+                    .count
+                    .map_or("unknown".into(), |count| count.to_string()),
                 fields,
             ]
         };

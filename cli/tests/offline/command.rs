@@ -9,18 +9,18 @@ use tempfile::TempDir;
 
 use crate::support::{RUNNERS, edited, value};
 
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 #[derive(Debug)]
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 impl Folder {
     /// Holds a change of image, as old.yaml and new.yaml, and gate.yaml, which denies it.
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("old.yaml", RUNNERS);
         folder.write("new.yaml", &edited(RUNNERS, "runner:1", "runner:2"));
@@ -28,13 +28,13 @@ impl Folder {
         folder
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
 
-    fn run(&self, arguments: &str) -> Run {
+    pub fn run(&self, arguments: &str) -> Run {
         self.pipe("", arguments)
     }
 

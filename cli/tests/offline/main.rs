@@ -1,10 +1,13 @@
 //! The library and the command, on input as people have it.
 
 mod command;
+mod comment;
 mod fix;
 mod pairing;
+mod policies;
 mod reader;
 mod server;
+mod silence;
 mod support;
 mod upstream;
 mod variations;

@@ -1,0 +1,135 @@
+//! The policies that judge a request: plain settings, or the Kubewarden policies that hold them.
+
+mod chain;
+mod scope;
+
+use poolwarden::Settings;
+use poolwarden::lookup::Resource;
+
+use crate::kinds::Kinds;
+use crate::reader::Node;
+use crate::source::{InputError, Manifest, Source};
+use scope::Scope;
+
+/// Never empty. Mutating policies come first, as in the API server.
+pub(crate) struct Policies(Vec<Policy>);
+
+struct Policy {
+    name: String,
+    scope: Scope,
+    settings: Settings,
+    is_monitor: bool,
+}
+
+impl Policy {
+    fn for_everything(settings: Settings) -> Self {
+        Self {
+            name: String::new(),
+            scope: Scope::default(),
+            settings,
+            is_monitor: false,
+        }
+    }
+}
+
+impl Policies {
+    /// Without settings, the defaults hold, with `lookups` turned on.
+    pub fn new(source: Option<&Source>, lookups: &[Resource]) -> Result<Self, InputError> {
+        let mut policies = source.map(read).transpose()?.unwrap_or_default();
+        if policies.is_empty() {
+            let settings = Settings::default().with_lookups(lookups);
+            policies.push(Policy::for_everything(settings));
+        }
+        Ok(Self(policies))
+    }
+
+    pub fn settings(&self) -> impl Iterator<Item = &Settings> {
+        self.0.iter().map(|policy| &policy.settings)
+    }
+
+    pub fn kinds(&self) -> Kinds {
+        Kinds::built_in()
+    }
+
+    pub fn turn_lookups_off(&mut self) {
+        for policy in &mut self.0 {
+            policy.settings = policy.settings.with_lookups(&[]);
+        }
+    }
+}
+
+fn read(source: &Source) -> Result<Vec<Policy>, InputError> {
+    let roots: Vec<&Node> = source.stream.roots().collect();
+    match roots[..] {
+        [] => Ok(Vec::new()),
+        _ if roots.iter().any(|root| root.get("kind").is_some()) => deployed(source),
+        [root] => Ok(vec![Policy::for_everything(parse(source, root)?)]),
+        [_, second, ..] => Err(source.error_at(
+            second.span.start,
+            "settings are one document, and this is a second",
+        )),
+    }
+}
+
+fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
+    let manifests = Manifest::all_in(std::slice::from_ref(source))?;
+    let mut specs: Vec<(&Manifest<'_>, &Node)> = manifests
+        .iter()
+        .filter(|manifest| matches!(manifest.kind, "ClusterAdmissionPolicy" | "AdmissionPolicy"))
+        .filter_map(|policy| Some((policy, policy.node.get("spec")?)))
+        .collect();
+    // A cluster's policies may include other modules, whose settings mean nothing here.
+    let is_ours = |(_, spec): &(_, &Node)| {
+        spec.text("module")
+            .is_some_and(|module| module.contains("poolwarden"))
+    };
+    if specs.iter().any(is_ours) {
+        specs.retain(is_ours);
+    }
+    if specs.is_empty() {
+        return Err(source.error_at(
+            0,
+            "expected poolwarden's settings or a ClusterAdmissionPolicy",
+        ));
+    }
+    specs.sort_by_key(|(_, spec)| {
+        spec.get("mutating")
+            .is_none_or(|flag| flag.to_value() != true)
+    });
+    let policy = |(manifest, spec): (&Manifest<'_>, &Node)| {
+        let settings = spec.get("settings").filter(|settings| !settings.is_null());
+        let settings = settings.map(|settings| parse(source, settings));
+        Ok(Policy {
+            name: manifest.name.into(),
+            scope: Scope::read(manifest, spec)?,
+            settings: settings.transpose()?.unwrap_or_default(),
+            is_monitor: spec.text("mode") == Some("monitor"),
+        })
+    };
+    specs.into_iter().map(policy).collect()
+}
+
+fn parse(source: &Source, settings: &Node) -> Result<Settings, InputError> {
+    Settings::parse(&settings.to_value().to_string())
+        .map_err(|error| source.error_at(first_refused(settings), error.to_string()))
+}
+
+/// The place of the first setting, or rule, that is refused even on its own.
+fn first_refused(settings: &Node) -> usize {
+    let is_refused = |alone: serde_json::Value| Settings::parse(&alone.to_string()).is_err();
+    let Some(setting) = settings
+        .fields()
+        .iter()
+        .find(|field| is_refused(serde_json::json!({&field.key: field.value.to_value()})))
+    else {
+        return settings.span.start;
+    };
+    let mut rules = setting
+        .value
+        .fields()
+        .iter()
+        .filter(|_| setting.key == "rules");
+    let rule = rules
+        .find(|rule| is_refused(serde_json::json!({"rules": {&rule.key: rule.value.to_value()}})));
+    rule.unwrap_or(setting).start
+}

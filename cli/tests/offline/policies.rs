@@ -1,0 +1,132 @@
+//! Several policies with their rules and selectors, and the context that they look into.
+
+use poolwarden_cli::{Assessment, Cause, Inputs};
+
+use crate::support::{RUNNERS, edited, forecast, inputs, source};
+
+const RULE: &str = "rules: [{apiGroups: [actions.summerwind.dev], resources: [runnerdeployments], operations: [UPDATE]}]";
+
+fn policy(name: &str, spec: &str) -> String {
+    format!(
+        "---\n{{apiVersion: policies.kubewarden.io/v1, kind: ClusterAdmissionPolicy, metadata: {{name: {name}}}, spec: {{module: poolwarden, {spec}}}}}\n"
+    )
+}
+
+/// A new image under a main policy that asks for nothing, and a gate with these fields.
+fn under_gate(gate: &str, context: Option<&str>) -> Assessment {
+    let gate = policy(
+        "gate",
+        &format!("settings: {{approval: {{minAffected: 5}}}}, {gate}"),
+    );
+    let policies = gate + &policy("main", &format!("mutating: true, {RULE}"));
+    let change = Inputs {
+        settings: Some(source("policies.yaml", &policies)),
+        context: context.map(|text| vec![source("context.yaml", text)]),
+        ..inputs(&edited(RUNNERS, "runner:1", "runner:2"), Some(RUNNERS))
+    };
+    change.assess().unwrap()
+}
+
+#[test]
+fn every_policy_that_matches_has_its_say_once() {
+    let report = under_gate(RULE, None).report;
+    let rules = report.objects[0]
+        .findings
+        .iter()
+        .map(|placed| placed.finding.rule.id());
+    assert_eq!(
+        Vec::from_iter(rules),
+        [
+            "rollout-approval",
+            "rollout",
+            "selector-default",
+            "rollout-hash"
+        ]
+    );
+    assert_eq!(
+        forecast(&report),
+        ["runners replace: spec.template.spec.image"]
+    );
+    assert!(!report.allowed && report.objects[0].approval_token.is_some());
+}
+
+#[test]
+fn a_gate_denies_only_what_its_rules_selectors_and_mode_take_in() {
+    let by_name = |operator| {
+        format!(
+            "namespaceSelector: {{matchExpressions: [{{key: kubernetes.io/metadata.name, operator: {operator}, values: [build]}}]}}"
+        )
+    };
+    for (gate, is_denied) in [
+        (edited(RULE, "actions.summerwind.dev", "example.org"), false),
+        (edited(RULE, "actions.summerwind.dev", "'*'"), true),
+        (edited(RULE, "UPDATE", "CREATE"), false),
+        ("mode: monitor".into(), false),
+        ("objectSelector: {matchLabels: {tier: gold}}".into(), false),
+        (
+            "objectSelector: {matchExpressions: [{key: tier, operator: DoesNotExist}]}".into(),
+            true,
+        ),
+        (by_name("In"), true),
+        (by_name("NotIn"), false),
+    ] {
+        assert_eq!(!under_gate(&gate, None).report.allowed, is_denied, "{gate}");
+    }
+}
+
+#[test]
+fn a_namespace_of_unknown_labels_is_taken_to_match() {
+    let gate = "namespaceSelector: {matchLabels: {env: prod}}";
+    let unknown = under_gate(gate, None).report;
+    assert!(!unknown.allowed && unknown.notes[0].contains("taken to match build"));
+    for (env, is_allowed) in [("prod", false), ("dev", true)] {
+        let namespace = format!(
+            "{{apiVersion: v1, kind: Namespace, metadata: {{name: build, labels: {{env: {env}}}}}}}"
+        );
+        let report = under_gate(gate, Some(&namespace)).report;
+        assert_eq!((report.allowed, report.notes.len()), (is_allowed, 0));
+    }
+}
+
+#[test]
+fn an_object_that_no_policy_selects_is_named() {
+    let settings = policy("main", "rules: [{resources: [shoots]}]");
+    let change = Inputs {
+        settings: Some(source("policies.yaml", &settings)),
+        ..inputs(RUNNERS, None)
+    };
+    let assessment = change.assess().unwrap();
+    assert!(assessment.report.objects.is_empty());
+    assert_eq!(assessment.unchecked[0].cause, Cause::NoPolicy);
+}
+
+fn new_pull_secret(context: &str, settings: Option<&str>) -> Assessment {
+    let cluster = "{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster, metadata: {name: shop}, spec: {pullSecret: {name: one}}}";
+    let change = Inputs {
+        context: Some(vec![source("context.yaml", context)]),
+        settings: settings.map(|text| source("settings.yaml", text)),
+        ..inputs(&edited(cluster, "one", "two"), Some(cluster))
+    };
+    change.assess().unwrap()
+}
+
+#[test]
+fn a_node_pool_of_another_group_does_not_stand_for_hypershifts() {
+    let karpenter = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: spot}}";
+    let report = new_pull_secret(karpenter, None).report;
+    assert_eq!(forecast(&report), ["nodes replace: spec.pullSecret.name"]);
+
+    let unchecked = new_pull_secret(karpenter, Some("lookups: [nodepools]")).unchecked;
+    assert!(
+        unchecked[0]
+            .reason
+            .contains("no NodePool of hypershift.openshift.io")
+    );
+}
+
+#[test]
+fn a_lookup_sees_an_object_in_any_version() {
+    let pool = "{apiVersion: hypershift.openshift.io/v1alpha1, kind: NodePool, metadata: {name: a}, spec: {clusterName: shop, replicas: 7}}";
+    let report = new_pull_secret(pool, None).report;
+    assert_eq!(report.objects[0].forecast[0].count, Some(7));
+}
