@@ -3,7 +3,7 @@ TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 MODULE := $(TARGET_DIR)/wasm32-unknown-unknown/module/poolwarden.wasm
 
 .DEFAULT_GOAL := annotated-policy.wasm
-.PHONY: run test lint lint-shell generate FORCE
+.PHONY: run test lint lint-shell generate crd-defaults FORCE
 
 # Cargo knows best what is stale, so it is always asked.
 $(MODULE): FORCE
@@ -21,6 +21,10 @@ test: annotated-policy.wasm
 
 generate:
 	$(CARGO) run --quiet --package xtask -- generate
+
+# cli/src/server/README.md says what these are. It needs POOLWARDEN_UPSTREAM.
+crd-defaults:
+	POOLWARDEN_RECORD_DEFAULTS=1 $(CARGO) test --package poolwarden-cli --test offline -- --ignored crd_defaults
 
 lint:
 	$(CARGO) fmt --all --check

@@ -58,7 +58,7 @@ impl Admission {
         }
         let mut object = new.sent_to(namespace);
         let mut old_object = old.map(|old| old.sent_to(namespace));
-        let mut caveats = server::prepare(new.kind, &mut object, old_object.as_mut());
+        let mut caveats = server::prepare(&mut object, old_object.as_mut());
         if !kind.versions.iter().any(|known| known == new.version()) {
             caveats.insert(Caveat::OtherVersion);
         }

@@ -3,39 +3,21 @@
 use poolwarden::keys;
 use serde_json::{Map, Value};
 
-use super::{borrow, is_live};
+use super::tables::{self, KeptItem};
+use super::{at, borrow, is_live, is_set};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Labels and annotations that controllers and deployment tools write. A `*` is any rest.
-const WRITTEN_BY_OTHERS: &[&str] = &[
+/// The annotations that the policy writes, or has people write.
+const OWN_KEYS: [&str; 3] = [
     keys::APPROVE_ROLLOUT,
     keys::CREDENTIALS_HASH,
     keys::ROLLOUT_HASH,
-    "actions.github.com/change-hash",
-    "actions.github.com/enterprise",
-    "actions.github.com/integrity-hash",
-    "actions.github.com/organization",
-    "actions.github.com/repository",
-    "actions.github.com/runner-group-name",
-    "actions.github.com/runner-scale-set-name",
-    "app.kubernetes.io/managed-by",
-    "argocd.argoproj.io/instance",
-    "argocd.argoproj.io/tracking-id",
-    "helm.toolkit.fluxcd.io/*",
-    "hypershift.openshift.io/canonical-data-plane-images",
-    "hypershift.openshift.io/nodePool*",
-    "hypershift.openshift.io/nodepool-supports-kubevirt-topology-spread-constraints",
-    "kustomize.toolkit.fluxcd.io/name",
-    "kustomize.toolkit.fluxcd.io/namespace",
-    "meta.helm.sh/*",
-    "referenced-resource.hypershift.openshift.io/*",
-    "runner-scale-set-id",
 ];
 
 /// Adds to `new` what the stored object would keep. Tells whether that went beyond
 /// the status and the server's own metadata, which every update keeps.
-pub(super) fn carry_over(kind: &str, new: &mut Value, old: &Value) -> bool {
+pub(super) fn carry_over(new: &mut Value, old: &Value) -> bool {
     let has_status = |object: &Value| {
         object["status"]
             .as_object()
@@ -57,9 +39,15 @@ pub(super) fn carry_over(kind: &str, new: &mut Value, old: &Value) -> bool {
     borrow(new, old, &["metadata", "ownerReferences"]);
     has_kept |= match &record {
         Some(record) => keep_unrecorded(new, old, record),
-        None => keep_known_metadata(new, old) | keep_known_fields(kind, new, old),
+        None => keep_known_metadata(new, old) | keep_known_fields(new, old),
     };
-    has_kept | keep_cluster_tag(new, old)
+    for item in tables::of(new)
+        .into_iter()
+        .flat_map(|table| &table.kept_items)
+    {
+        has_kept |= keep_item(new, old, item);
+    }
+    has_kept
 }
 
 /// `kubectl get`, then an edit: the manifest already has all that should stay.
@@ -132,13 +120,8 @@ fn merge(new: &mut Value, old: &Value, record: &Value) -> bool {
 }
 
 fn keep_known_metadata(new: &mut Value, old: &Value) -> bool {
-    let is_known = |key: &&String| {
-        WRITTEN_BY_OTHERS.iter().any(|known| {
-            known
-                .strip_suffix('*')
-                .map_or(key == known, |prefix| key.starts_with(prefix))
-        })
-    };
+    let is_known =
+        |key: &&String| OWN_KEYS.contains(&key.as_str()) || tables::is_written_by_others(key);
     let mut has_kept = false;
     for section in ["labels", "annotations"] {
         for key in old["metadata"][section]
@@ -154,70 +137,48 @@ fn keep_known_metadata(new: &mut Value, old: &Value) -> bool {
 }
 
 /// The spec fields that controllers write.
-fn keep_known_fields(kind: &str, new: &mut Value, old: &Value) -> bool {
-    let spec = &new["spec"];
-    let azure_image = &spec["platform"]["azure"]["image"];
-    let paths: &[&str] = match kind {
-        "RunnerDeployment" | "RunnerSet" => &["spec.replicas", "spec.effectiveTime"],
-        "AutoscalingRunnerSet" if old["spec"]["runnerScaleSetName"] == old["metadata"]["name"] => {
-            &["spec.runnerScaleSetName"]
-        }
-        "HostedCluster" => &[
-            "spec.clusterID",
-            "spec.infraID",
-            "spec.platform.kubevirt.generateID",
-        ],
-        "NodePool" if spec["platform"]["azure"].is_object() && azure_image["imageID"].is_null() => {
-            &[
-                "spec.platform.azure.image.type",
-                "spec.platform.azure.image.azureMarketplace.publisher",
-                "spec.platform.azure.image.azureMarketplace.offer",
-                "spec.platform.azure.image.azureMarketplace.sku",
-                "spec.platform.azure.image.azureMarketplace.version",
-            ]
-        }
-        "Shoot" if spec["hibernation"]["schedules"].is_array() => &["spec.hibernation.enabled"],
-        _ => &[],
-    };
+fn keep_known_fields(new: &mut Value, old: &Value) -> bool {
     let mut has_kept = false;
-    for path in paths {
-        has_kept |= borrow(new, old, &path.split('.').collect::<Vec<_>>());
-    }
-    if kind == "NodePool" {
-        // HyperShift's optional webhook puts in the cluster's release.
-        has_kept |= borrow(new, old, &["spec", "release", "image"]);
+    for fields in tables::of(new).into_iter().flat_map(|table| &table.kept) {
+        let has = |path: &String| is_set(new, path);
+        if !fields.if_set.iter().all(has) || fields.unless_set.iter().any(has) {
+            continue;
+        }
+        for path in &fields.paths {
+            if fields
+                .if_equals
+                .iter()
+                .all(|other| at(old, other) == at(old, path))
+            {
+                has_kept |= borrow(new, old, &path.split('.').collect::<Vec<_>>());
+            }
+        }
     }
     has_kept
 }
 
-/// The HyperShift operator puts its own tag back into a HostedCluster's list.
-fn keep_cluster_tag(new: &mut Value, old: &Value) -> bool {
-    let Some(Value::Object(aws)) = new
-        .pointer_mut("/spec/platform/aws")
-        .filter(|_| old["kind"] == "HostedCluster")
-    else {
+/// Puts a controller's own item back into a list, at its old place.
+fn keep_item(new: &mut Value, old: &Value, kept: &KeptItem) -> bool {
+    let is_kept = |item: &Value| {
+        let text = item[&kept.field].as_str();
+        text.is_some_and(|text| text.starts_with(&kept.starts_with))
+    };
+    let stored = at(old, &kept.list).as_array().into_iter().flatten();
+    let Some((index, item)) = stored.enumerate().find(|(_, item)| is_kept(item)) else {
         return false;
     };
-    let is_cluster_tag = |tag: &Value| {
-        tag["key"]
-            .as_str()
-            .is_some_and(|key| key.starts_with("kubernetes.io/cluster/"))
-    };
-    let stored = old["spec"]["platform"]["aws"]["resourceTags"]
-        .as_array()
-        .into_iter()
-        .flatten();
-    let Some((index, tag)) = stored.enumerate().find(|(_, tag)| is_cluster_tag(tag)) else {
+    let (parents, key) = kept.list.rsplit_once('.').unwrap_or_default();
+    let parent = parents
+        .split('.')
+        .try_fold(new, |value, key| value.get_mut(key));
+    let Some(Value::Object(parent)) = parent else {
         return false;
     };
-    match aws
-        .entry("resourceTags")
-        .or_insert(Value::Array(Vec::new()))
-    {
-        Value::Array(tags) if !tags.iter().any(is_cluster_tag) => {
-            tags.insert(index.min(tags.len()), tag.clone())
+    match parent.entry(key).or_insert(Value::Array(Vec::new())) {
+        Value::Array(items) if !items.iter().any(is_kept) => {
+            items.insert(index.min(items.len()), item.clone());
+            true
         }
-        _ => return false,
+        _ => false,
     }
-    true
 }

@@ -1,35 +1,36 @@
 //! What happens to a manifest on its way to admission: kubectl merges it with the stored
 //! object, and the server fills in defaults. Without this, a field that a manifest never had
-//! would look removed.
+//! would look removed. What is particular to a system is in the tables that the README describes.
 
 mod defaults;
 mod kept;
 mod shoot;
 mod spelling;
+mod tables;
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use crate::caveat::Caveat;
+use tables::Completion;
 
 /// Turns both objects into what a webhook would get, and says what that took on trust.
-pub(crate) fn prepare(
-    kind: &str,
-    new: &mut Value,
-    mut old: Option<&mut Value>,
-) -> BTreeSet<Caveat> {
+pub(crate) fn prepare(new: &mut Value, mut old: Option<&mut Value>) -> BTreeSet<Caveat> {
     let mut caveats = BTreeSet::new();
     let old_is_live = old.as_deref().is_some_and(is_live);
     if let Some(old) = old.as_deref_mut() {
-        if !old_is_live && defaults::fill(kind, old, None) {
+        if !old_is_live && defaults::fill(old, None) {
             caveats.insert(Caveat::Defaults);
         }
-        if kept::carry_over(kind, new, old) {
+        if kept::carry_over(new, old) {
             caveats.insert(Caveat::Kept);
         }
     }
-    if kind == "Shoot" && shoot::complete(new, old.as_deref()) {
+    let is_shoot = tables::of(new)
+        .iter()
+        .any(|table| table.completion == Some(Completion::Shoot));
+    if is_shoot && shoot::complete(new, old.as_deref()) {
         caveats.insert(Caveat::CloudProfile);
     }
     // A live copy shows which defaults its server has. So does an edited one.
@@ -38,11 +39,11 @@ pub(crate) fn prepare(
         .as_deref()
         .filter(|_| old_is_live)
         .or(edited_copy.as_ref());
-    if defaults::fill(kind, new, live) {
+    if defaults::fill(new, live) {
         caveats.insert(Caveat::Defaults);
     }
     if let Some(old) = old {
-        spelling::adopt(kind, new, old, old_is_live);
+        spelling::adopt(new, old, old_is_live);
     }
     caveats
 }
@@ -77,6 +78,16 @@ fn counterpart<'a>(others: &'a Value, index: usize, item: &Value) -> Option<&'a 
             .find(|other| other.get("name") == Some(name)),
         None => at_index,
     }
+}
+
+/// The value at a dotted path, or null.
+fn at<'a>(object: &'a Value, path: &str) -> &'a Value {
+    path.split('.').fold(object, |value, key| &value[key])
+}
+
+fn is_set(object: &Value, path: &str) -> bool {
+    let value = at(object, path);
+    !value.is_null() && !value.as_array().is_some_and(Vec::is_empty)
 }
 
 /// Sets a value that is absent or null, with the mappings above it. Tells whether it did.

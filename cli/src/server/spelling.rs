@@ -5,15 +5,15 @@ use poolwarden::printed_quantity;
 use serde_json::Value;
 
 use super::counterpart;
+use super::tables::{self, Respelled};
 
 /// Where `new` spells a stored value differently, takes the stored spelling.
-pub(super) fn adopt(kind: &str, new: &mut Value, old: &Value, old_is_live: bool) {
-    let is_reencoded = match kind {
-        "Shoot" => true,
-        // By ARC's own webhook, but not in every version, so only a live copy can show it.
-        "RunnerDeployment" | "RunnerReplicaSet" => old_is_live,
-        _ => false,
-    };
+pub(super) fn adopt(new: &mut Value, old: &Value, old_is_live: bool) {
+    let is_reencoded = tables::of(new).iter().any(|table| match table.respelled {
+        Some(Respelled::Always) => true,
+        Some(Respelled::IfLive) => old_is_live,
+        None => false,
+    });
     if let Some(spec) = new.get_mut("spec").filter(|_| is_reencoded) {
         visit(spec, &old["spec"], "", "spec");
     }

@@ -2,6 +2,7 @@
 
 mod command;
 mod comment;
+mod crd_defaults;
 mod fix;
 mod pairing;
 mod policies;

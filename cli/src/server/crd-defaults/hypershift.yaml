@@ -1,0 +1,72 @@
+# Written by `make crd-defaults`. Do not edit.
+kinds:
+  - group: hypershift.openshift.io
+    kind: NodePool
+    versions: [v1beta1]
+    defaults:
+      spec.arch: "amd64"
+      spec.config.name: ""
+      spec.management.autoRepair: false
+      spec.management.replace: {"rollingUpdate":{"maxSurge":1,"maxUnavailable":0},"strategy":"RollingUpdate"}
+      spec.platform.azure.diagnostics.storageAccountType: "Disabled"
+      spec.platform.azure.encryptionAtHost: "Enabled"
+      spec.platform.azure.image.azureMarketplace.imageGeneration: "Gen2"
+      spec.platform.kubevirt.attachDefaultNetwork: true
+      spec.platform.kubevirt.compute: {"cores":2,"memory":"8Gi"}
+      spec.platform.kubevirt.compute.memory: "8Gi"
+      spec.platform.kubevirt.compute.qosClass: "Burstable"
+      spec.platform.kubevirt.hostDevices.count: 1
+      spec.platform.kubevirt.networkInterfaceMultiqueue: "Enable"
+      spec.platform.kubevirt.rootVolume: {"persistent":{"size":"32Gi"},"type":"Persistent"}
+      spec.platform.kubevirt.rootVolume.cacheStrategy.type: "None"
+      spec.platform.kubevirt.rootVolume.persistent.size: "32Gi"
+      spec.platform.kubevirt.rootVolume.type: "Persistent"
+      spec.platform.powervs.imageDeletePolicy: "delete"
+      spec.platform.powervs.memoryGiB: 32
+      spec.platform.powervs.processorType: "shared"
+      spec.platform.powervs.processors: "0.5"
+      spec.platform.powervs.storageType: "tier1"
+      spec.platform.powervs.systemType: "s922"
+      spec.tuningConfig.name: ""
+  - group: hypershift.openshift.io
+    kind: HostedCluster
+    versions: [v1beta1]
+    defaults:
+      spec.additionalTrustBundle.name: ""
+      spec.auditWebhook.name: ""
+      spec.autoscaling.scaling: "ScaleUpAndScaleDown"
+      spec.capabilities: {}
+      spec.configuration.apiServer.audit: {"profile":"Default"}
+      spec.configuration.apiServer.audit.profile: "Default"
+      spec.controllerAvailabilityPolicy: "HighlyAvailable"
+      spec.etcd: {"managed":{"storage":{"persistentVolume":{"size":"8Gi"},"type":"PersistentVolume"}},"managementType":"Managed"}
+      spec.etcd.managed.storage.persistentVolume.size: "8Gi"
+      spec.etcd.unmanaged.tls.clientSecret.name: ""
+      spec.infrastructureAvailabilityPolicy: "SingleReplica"
+      spec.issuerURL: "https://kubernetes.default.svc"
+      spec.networking: {"clusterNetwork":[{"cidr":"10.132.0.0/14"}],"networkType":"OVNKubernetes","serviceNetwork":[{"cidr":"172.31.0.0/16"}]}
+      spec.networking.clusterNetwork: [{"cidr":"10.132.0.0/14"}]
+      spec.networking.networkType: "OVNKubernetes"
+      spec.networking.serviceNetwork: [{"cidr":"172.31.0.0/16"}]
+      spec.olmCatalogPlacement: "management"
+      spec.operatorConfiguration.clusterNetworkOperator.disableMultiNetwork: false
+      spec.operatorConfiguration.ingressOperator.endpointPublishingStrategy.hostNetwork.httpPort: 80
+      spec.operatorConfiguration.ingressOperator.endpointPublishingStrategy.hostNetwork.httpsPort: 443
+      spec.operatorConfiguration.ingressOperator.endpointPublishingStrategy.hostNetwork.statsPort: 1936
+      spec.operatorConfiguration.ingressOperator.endpointPublishingStrategy.loadBalancer.dnsManagementPolicy: "Managed"
+      spec.platform.aws.endpointAccess: "Public"
+      spec.platform.aws.multiArch: false
+      spec.platform.azure.cloud: "AzurePublicCloud"
+      spec.platform.azure.resourceGroup: "default"
+      spec.platform.kubevirt.storageDriver.type: "Default"
+      spec.platform.powervs.imageRegistryOperatorCloudCreds.name: ""
+      spec.platform.powervs.ingressOperatorCloudCreds.name: ""
+      spec.platform.powervs.kubeCloudControllerCreds.name: ""
+      spec.platform.powervs.nodePoolManagementCreds.name: ""
+      spec.platform.powervs.storageOperatorCloudCreds.name: ""
+      spec.pullSecret.name: ""
+      spec.secretEncryption.aescbc.activeKey.name: ""
+      spec.secretEncryption.aescbc.backupKey.name: ""
+      spec.secretEncryption.kms.ibmcloud.auth.unmanaged.credentials.name: ""
+      spec.serviceAccountSigningKey.name: ""
+      spec.sshKey.name: ""
