@@ -85,13 +85,15 @@ impl Inputs {
     /// As [`Self::check`].
     pub fn assess_and_fix(&self) -> Result<(Assessment, String), InputError> {
         let mut fixer = Fixer::new(&self.new);
-        let assessment = self.review(|outcome| fixer.record(outcome))?;
-        Ok((assessment, fixer.finish()))
+        let mut assessment = self.review(|outcome| fixer.record(outcome))?;
+        let (fixed, notes) = fixer.finish();
+        assessment.report.notes.extend(notes);
+        Ok((assessment, fixed))
     }
 
     /// What [`Self::fix`] prints when the policy changes nothing.
     pub fn as_yaml(&self) -> String {
-        Fixer::new(&self.new).finish()
+        Fixer::new(&self.new).finish().0
     }
 
     /// The AdmissionReview of each guarded object.

@@ -1,11 +1,12 @@
 //! Changes a YAML document by editing its text, so that comments and layout stay.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde_json::{Map, Value};
 
 use super::emit;
-use crate::reader::{self, Data, Node};
+use crate::reader::{self, Data, Field, Node};
 
 /// The document edited to mean `wanted`, if edits can do that.
 ///
@@ -53,23 +54,14 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    /// Edits inside a block. `None`, with no edit made, if the node has to be replaced whole.
+    /// Edits inside a list or mapping. `None`, with no edit made, if it has to be replaced whole.
     fn change(&mut self, node: &Node, wanted: &Value) -> Option<()> {
         let count = self.edits.len();
         let outcome = match (&node.data, wanted) {
-            (Data::Map(_), Value::Object(wanted)) if node.is_block => self.change_map(node, wanted),
-            (Data::List(items), Value::Array(wanted))
-                if node.is_block && items.len() == wanted.len() =>
-            {
-                let mut changed = items
-                    .iter()
-                    .zip(wanted)
-                    .filter(|(item, wanted)| item.to_value() != **wanted);
-                changed.try_for_each(|(item, wanted)| {
-                    self.change(item, wanted)
-                        .or_else(|| self.replace_inline(item, wanted))
-                })
-            }
+            // An alias has no inside, and `{}` reads better replaced by a block.
+            _ if !node.is_block && !self.has_entries_in_brackets(node) => None,
+            (Data::Map(_), Value::Object(wanted)) => self.change_map(node, wanted),
+            (Data::List(_), Value::Array(wanted)) => self.change_list(node, wanted),
             _ => None,
         };
         if outcome.is_none() {
@@ -78,45 +70,135 @@ impl Editor<'_> {
         outcome
     }
 
+    fn has_entries_in_brackets(&self, node: &Node) -> bool {
+        let is_empty = node.items().is_empty() && node.fields().is_empty();
+        let written = self.text.get(node.span.clone()).unwrap_or_default();
+        !is_empty && written.starts_with(['[', '{'])
+    }
+
+    fn change_list(&mut self, list: &Node, wanted: &[Value]) -> Option<()> {
+        let (kept, added) = wanted.split_at_checked(list.items().len())?;
+        for (item, wanted) in list.items().iter().zip(kept) {
+            if item.to_value() != *wanted && self.change(item, wanted).is_none() {
+                let written = item.span.start..self.end_of(item)?;
+                self.edits.push((written, emit::inline(wanted)));
+            }
+        }
+        let last = list.items().last()?;
+        if list.is_block {
+            let lines = added.iter().flat_map(|item| emit::item(item, None));
+            self.append_lines(list, self.dash_of(list.items().first()?)?, lines.collect())
+        } else {
+            self.append_inline(last, added.iter().map(emit::inline).collect())
+        }
+    }
+
     fn change_map(&mut self, map: &Node, wanted: &Map<String, Value>) -> Option<()> {
-        if map
-            .fields()
-            .iter()
-            .any(|field| !wanted.contains_key(&field.key))
-        {
+        let fields = map.fields().iter();
+        let by_key: HashMap<&str, &Field> = fields.map(|field| (&*field.key, field)).collect();
+        if by_key.keys().any(|key| !wanted.contains_key(*key)) {
             return None;
         }
-        let before = self.text.get(..map.span.start)?;
-        let column = before.len() - before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let new_line = format!("{}{:column$}", self.line_end, "");
-        let mut added = String::new();
+        let entry = |key, value, written| match map.is_block {
+            true => emit::entry(key, value, written),
+            false => vec![emit::inline_entry(key, value)],
+        };
+        let mut added = Vec::new();
         for (key, value) in wanted {
-            let field = map.fields().iter().find(|field| field.key == *key);
+            let field = by_key.get(&**key);
             if field.is_some_and(|field| field.value.to_value() == *value) {
                 continue;
             }
-            let entry = || emit::entry(key, value, field.map(|field| &field.value)).join(&new_line);
+            let lines = || entry(key, value, field.map(|field| &field.value));
             // An entry that a merge key brought in is overridden, not edited at its anchor.
             match field.filter(|field| !field.is_merged) {
                 Some(field) if self.change(&field.value, value).is_some() => {}
-                Some(field) => self
-                    .edits
-                    .push((field.start..self.end_of(&field.value)?, entry())),
-                None => added.extend([new_line.clone(), entry()]),
+                Some(field) => {
+                    let written = field.start..self.end_of(&field.value)?;
+                    self.edits
+                        .push((written, self.joined(&lines(), field.start)?));
+                }
+                None => added.extend(lines()),
             }
         }
-        let end = self.end_of(map)?;
-        let rest = self.text.get(end..)?;
-        let line_end = end + rest.find(['\n', '\r']).unwrap_or(rest.len());
-        self.edits.push((line_end..line_end, added));
+        if map.is_block {
+            self.append_lines(map, map.span.start, added)
+        } else {
+            let last = map.fields().iter().rfind(|field| !field.is_merged)?;
+            self.append_inline(&last.value, added)
+        }
+    }
+
+    /// Adds lines below a block, as far indented as the offset `aligned_with`.
+    fn append_lines(
+        &mut self,
+        block: &Node,
+        aligned_with: usize,
+        mut lines: Vec<String>,
+    ) -> Option<()> {
+        if !lines.is_empty() {
+            lines.insert(0, String::new());
+            let end = self.last_line_end(block)?;
+            self.edits
+                .push((end..end, self.joined(&lines, aligned_with)?));
+        }
         Some(())
     }
 
-    /// For an item of a block list that is written on one line.
-    fn replace_inline(&mut self, node: &Node, wanted: &Value) -> Option<()> {
-        self.edits
-            .push((node.span.start..self.end_of(node)?, emit::inline(wanted)));
+    fn append_inline(&mut self, last: &Node, entries: Vec<String>) -> Option<()> {
+        let end = self.end_of(last)?;
+        let added = entries.iter().flat_map(|entry| [", ", entry]).collect();
+        self.edits.push((end..end, added));
         Some(())
+    }
+
+    /// Indents each line but the first as far as the offset `aligned_with`.
+    fn joined(&self, lines: &[String], aligned_with: usize) -> Option<String> {
+        // Brackets can make a whole document one line, whose start would be a long way back.
+        if let [line] = lines {
+            return Some(line.clone());
+        }
+        let before = self.text.get(..aligned_with)?;
+        let column = before.len() - before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        Some(lines.join(&format!("{}{}", self.line_end, " ".repeat(column))))
+    }
+
+    /// Where the dash before a block list's item is.
+    fn dash_of(&self, item: &Node) -> Option<usize> {
+        let mut end = item.span.start;
+        loop {
+            let start = self.text.get(..end)?.rfind(['\n', '\r'])?;
+            let line = self.text.get(start + 1..end)?;
+            if line.trim_start().starts_with('-') {
+                return Some(end - line.trim_start().len());
+            }
+            end = start;
+        }
+    }
+
+    /// The end of the node's last line, after any comment there.
+    fn last_line_end(&self, node: &Node) -> Option<usize> {
+        let last = node.items().last().or(node
+            .fields()
+            .iter()
+            .rfind(|field| !field.is_merged)
+            .map(|field| &field.value));
+        if let Some(last) = last.filter(|last| node.is_block && last.span.end == node.span.end) {
+            return self.last_line_end(last);
+        }
+        // The empty lines at the end of a `|+` scalar are part of its value.
+        let keeps_empty_lines =
+            matches!(&node.data, Data::Scalar(Value::String(text)) if text.ends_with("\n\n"));
+        let written = self.text.get(..node.span.end)?.trim_end_matches(' ');
+        if let Some(lines) = written
+            .strip_suffix(self.line_end)
+            .filter(|_| keeps_empty_lines)
+        {
+            return Some(lines.len());
+        }
+        let end = self.end_of(node)?;
+        let rest = self.text.get(end..)?;
+        Some(end + rest.find(['\n', '\r']).unwrap_or(rest.len()))
     }
 
     /// A block scalar's span takes in the line breaks after it.

@@ -42,18 +42,16 @@ pub(super) fn inline(value: &Value) -> String {
         Value::String(text) => string(text),
         Value::Array(items) => format!("[{}]", joined(items.iter().map(inline).collect())),
         Value::Object(fields) => {
-            format!(
-                "{{{}}}",
-                joined(
-                    fields
-                        .iter()
-                        .map(|(key, value)| format!("{}: {}", string(key), inline(value)))
-                        .collect()
-                )
-            )
+            let entries = fields.iter().map(|(key, value)| inline_entry(key, value));
+            format!("{{{}}}", joined(entries.collect()))
         }
         other => other.to_string(),
     }
+}
+
+/// One entry of a mapping in braces.
+pub(super) fn inline_entry(key: &str, value: &Value) -> String {
+    format!("{}: {}", string(key), inline(value))
 }
 
 /// The lines of a list or mapping that is not empty.
@@ -100,7 +98,8 @@ fn entries(fields: &Map<String, Value>, written: Option<&Node>) -> Vec<String> {
         .collect()
 }
 
-fn item(value: &Value, written: Option<&Node>) -> Vec<String> {
+/// The lines of one list item.
+pub(super) fn item(value: &Value, written: Option<&Node>) -> Vec<String> {
     let lines = block(value, written).unwrap_or_else(|| vec![inline(value)]);
     lines
         .iter()

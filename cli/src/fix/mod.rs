@@ -1,5 +1,6 @@
 //! Writes the policy's mutations back into the manifests.
 
+mod comments;
 mod edit;
 mod emit;
 mod patch;
@@ -64,16 +65,36 @@ impl<'a> Fixer<'a> {
         }
     }
 
-    pub fn finish(mut self) -> String {
-        let mut output = String::new();
+    /// The manifests, and a note on each document that lost comments.
+    pub fn finish(mut self) -> (String, Vec<String>) {
+        let (mut output, mut notes) = (String::new(), Vec::new());
         for source in self.sources {
             for (index, document) in source.stream.documents.iter().enumerate() {
                 let changes = self.changes.remove(&(source, index)).unwrap_or_default();
-                append(&mut output, &rewrite(&source.stream, document, changes));
+                let fixed = rewrite(&source.stream, document, changes);
+                notes.extend(note_on_loss(source, document, &fixed));
+                append(&mut output, &fixed);
             }
         }
-        output
+        (output, notes)
     }
+}
+
+fn note_on_loss(source: &Source, document: &Document, fixed: &str) -> Option<String> {
+    let written = &source.stream.text[document.range.clone()];
+    if written == fixed {
+        return None;
+    }
+    let lost = match comments::lost(written, fixed) {
+        0 => return None,
+        1 => "1 comment".to_owned(),
+        count => format!("{count} comments"),
+    };
+    let line = source.stream.line_at(document.root.as_ref()?.span.start);
+    Some(format!(
+        "{}:{line}: The fixed document lost {lost}, because all or part of it had to be written afresh.",
+        source.name
+    ))
 }
 
 fn rewrite(stream: &Stream, document: &Document, changes: Vec<(String, Value)>) -> String {
@@ -92,7 +113,8 @@ fn rewrite(stream: &Stream, document: &Document, changes: Vec<(String, Value)>) 
             *slot = object;
         }
     }
-    edit::in_place(&stream.text, document.range.clone(), root, &wanted).unwrap_or_else(|| {
+    let edit = || edit::in_place(&stream.text, document.range.clone(), root, &wanted);
+    (!document.is_json).then(edit).flatten().unwrap_or_else(|| {
         // The comments above the object, such as Helm's `# Source:`, can always stay.
         let is_preamble = |line: &&str| {
             line.trim_end() == "---" || line.trim().is_empty() || line.starts_with('#')

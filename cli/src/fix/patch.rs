@@ -1,5 +1,7 @@
 //! Separates what the policy changed from what was filled in for it.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 /// Does to `written` what turned `sent` into `stored`, and nothing else.
@@ -27,7 +29,8 @@ pub(super) fn apply(written: &mut Value, sent: &Value, stored: &Value) {
                 }
             }
             _ => {
-                let own = written.as_array().map(Vec::as_slice).unwrap_or_default();
+                let own: HashSet<_> = written.as_array().into_iter().flatten().collect();
+                let before: HashSet<_> = before.iter().collect();
                 *written = after
                     .iter()
                     .filter(|item| own.contains(item) || !before.contains(item))

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::tables::{self, Completion};
-use super::{counterpart, is_set, shoot};
+use super::{Counterparts, is_set, shoot};
 
 const ANY_KEY: &str = "*";
 
@@ -54,8 +54,9 @@ impl Defaults {
         match value {
             _ if self.fields.is_empty() => {}
             Value::Array(items) => {
+                let stored = Counterparts::new(live.unwrap_or(&Value::Null));
                 for (index, item) in items.iter_mut().enumerate() {
-                    let live = live.and_then(|live| counterpart(live, index, item));
+                    let live = stored.of(index, item);
                     has_filled |= self.fill(item, live);
                 }
             }

@@ -1,5 +1,7 @@
 //! What others wrote to the stored object, which `kubectl apply` leaves in place.
 
+use std::collections::HashSet;
+
 use poolwarden::keys;
 use serde_json::{Map, Value};
 
@@ -69,9 +71,10 @@ fn keep_finalizers(new: &mut Value, old: &Value, record: Option<&Value>) -> bool
             .unwrap_or_default()
     };
     let (mut wanted, applied) = (finalizers(new), record.map(finalizers).unwrap_or_default());
+    let known: HashSet<_> = wanted.iter().chain(&applied).collect();
     let kept: Vec<Value> = finalizers(old)
         .into_iter()
-        .filter(|name| !wanted.contains(name) && !applied.contains(name))
+        .filter(|name| !known.contains(name))
         .collect();
     let Some(Value::Object(metadata)) = new.get_mut("metadata").filter(|_| !kept.is_empty()) else {
         return false;

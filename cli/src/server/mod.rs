@@ -8,7 +8,7 @@ mod shoot;
 mod spelling;
 mod tables;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -67,16 +67,35 @@ pub(crate) fn lacks_apply_record(new: &Value, old: &Value) -> bool {
     is_live(old) && !kept::is_edited_copy(new) && kept::last_applied(old).is_none()
 }
 
-/// The item of `others` that stands for `item`: its namesake, or else the one at its index.
-fn counterpart<'a>(others: &'a Value, index: usize, item: &Value) -> Option<&'a Value> {
-    let others = others.as_array()?;
-    let at_index = others.get(index);
-    match item.get("name") {
-        Some(name) => at_index
-            .into_iter()
-            .chain(others)
-            .find(|other| other.get("name") == Some(name)),
-        None => at_index,
+/// The other side's items of a list.
+struct Counterparts<'a> {
+    items: &'a [Value],
+    by_name: HashMap<&'a Value, &'a Value>,
+}
+
+impl<'a> Counterparts<'a> {
+    fn new(list: &'a Value) -> Self {
+        let items = list.as_array().map(Vec::as_slice).unwrap_or_default();
+        // Backwards, so that the first of a name stays.
+        let named = items
+            .iter()
+            .rev()
+            .filter_map(|item| Some((item.get("name")?, item)));
+        Self {
+            items,
+            by_name: named.collect(),
+        }
+    }
+
+    /// The one that stands for `item`: its namesake, or else the one at its index.
+    fn of(&self, index: usize, item: &Value) -> Option<&'a Value> {
+        let at_index = self.items.get(index);
+        match item.get("name") {
+            Some(name) if at_index.is_none_or(|other| other.get("name") != Some(name)) => {
+                self.by_name.get(name).copied()
+            }
+            _ => at_index,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{borrow, counterpart, set_absent};
+use super::{Counterparts, borrow, set_absent};
 
 const RESERVED: [&str; 3] = ["kubernetes", "kubelet", "kubeReserved"];
 
@@ -21,9 +21,9 @@ pub(super) fn complete(new: &mut Value, old: Option<&Value>) -> bool {
         spec.pointer_mut("/kubernetes/version"),
         &old["kubernetes"]["version"],
     );
+    let old_pools = Counterparts::new(&old["provider"]["workers"]);
     for (index, pool) in pools(spec).enumerate() {
-        let old_pool =
-            counterpart(&old["provider"]["workers"], index, pool).unwrap_or(&Value::Null);
+        let old_pool = old_pools.of(index, pool).unwrap_or(&Value::Null);
         asks_profile |= complete_version(
             pool.pointer_mut("/kubernetes/version"),
             &old_pool["kubernetes"]["version"],

@@ -4,7 +4,7 @@
 use poolwarden::printed_quantity;
 use serde_json::Value;
 
-use super::counterpart;
+use super::Counterparts;
 use super::tables::{self, Respelled};
 
 /// Where `new` spells a stored value differently, takes the stored spelling.
@@ -31,8 +31,9 @@ fn visit(new: &mut Value, old: &Value, parent: &str, key: &str) {
             }
         }
         Value::Array(items) => {
+            let stored = Counterparts::new(old);
             for (index, item) in items.iter_mut().enumerate() {
-                if let Some(old) = counterpart(old, index, item) {
+                if let Some(old) = stored.of(index, item) {
                     visit(item, old, parent, key);
                 }
             }

@@ -154,3 +154,93 @@ fn any_string_survives_as_a_key_and_as_a_value() {
     assert!(fixed.starts_with("apiVersion: "));
     assert!(values(&fixed) == [object.clone(), object]);
 }
+
+const ACCOUNT: &str = "\
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: linux-gha-rs-no-permission
+  labels:
+    actions.github.com/scale-set-name: linux
+    actions.github.com/scale-set-namespace: default
+    app.kubernetes.io/part-of: gha-rs
+    app.kubernetes.io/version: 0.14.2
+    helm.sh/chart: gha-rs-0.14.2
+";
+
+/// The notes about lost comments.
+fn losses(text: &str) -> Vec<String> {
+    let mut notes = inputs(text, None).fix().unwrap().0.notes;
+    notes.retain(|note| note.contains("afresh"));
+    notes
+}
+
+#[test]
+fn an_item_is_appended_to_a_list_as_it_is_laid_out() {
+    // `+` marks where the item goes.
+    for (list, item) in [
+        (
+            "\n    # why\n    - a.io/b # first\n    - a.io/c # last+\n  # after",
+            "\n    - ",
+        ),
+        (" # why\n  - a.io/b # at the key's level+", "\n  - "),
+        ("\n    -   # why\n      # more\n        a.io/b+", "\n    - "),
+        (" &names\n    - &first 'a.io/b' # why+", "\n    - "),
+        (" [a.io/b+] # why", ", "),
+        (" [\n    a.io/b, # first\n    a.io/c+, # last\n  ]", ", "),
+    ] {
+        let item = format!("{item}actions.github.com/cleanup-protection");
+        for line_end in ["\n", "\r\n"] {
+            let [written, expected] = ["", &item].map(|added| {
+                format!("{ACCOUNT}  finalizers:{}\n", list.replace('+', added))
+                    .replace('\n', line_end)
+            });
+            assert_eq!(fix(&written), expected);
+            assert_eq!(losses(&written), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn comments_stay_in_braces_and_beside_a_scalar_that_keeps_its_empty_lines() {
+    for manifest in [
+        edited(
+            RUNNERS,
+            "  name: ci\n",
+            "  name: ci\n  annotations: {\n    a: b, # kept\n  }\n",
+        ),
+        format!("{RUNNERS}      # kept\n      note: |+\n        text\n\n"),
+        format!("{RUNNERS}      note: >+ # kept\n        text\n\n\nstatus: {{}}\n"),
+        "{apiVersion: actions.summerwind.dev/v1alpha1, kind: RunnerDeployment, # kept\n\
+          metadata: {name: ci, namespace: build}, spec: {template: {spec: {repository: a/b}}}}\n"
+            .to_owned(),
+    ] {
+        let fixed = fix(&manifest);
+        assert_eq!(values(&fixed), [stored(&value(&manifest))], "{manifest}");
+        assert!(fixed.contains("# kept"), "{fixed}");
+        assert_eq!(losses(&manifest), [""; 0]);
+    }
+}
+
+#[test]
+fn a_document_that_loses_comments_is_named() {
+    let shared = |comment: &str| {
+        let anchor =
+            format!("  name: ci\n  annotations: &shared\n    a: 'no # comment'{comment}\n");
+        let manifest = edited(RUNNERS, "  name: ci\n", &anchor);
+        let user = "  template:\n    metadata: {annotations: *shared}\n";
+        format!("# above\n{}", edited(&manifest, "  template:\n", user))
+    };
+    assert_eq!(losses(&shared("")), [""; 0]);
+    for (comments, lost) in [
+        (" # one # still one", "1 comment,"),
+        ("\n    # one\n    b: | # two\n      # text", "2 comments,"),
+    ] {
+        let notes = losses(&shared(comments));
+        let start = format!("new.yaml:2: The fixed document lost {lost}");
+        assert!(
+            matches!(&notes[..], [note] if note.starts_with(&start)),
+            "{notes:?}"
+        );
+    }
+}
