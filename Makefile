@@ -10,10 +10,11 @@ $(MODULE): FORCE
 	scripts/build-module --locked --package poolwarden --features wapc
 
 annotated-policy.wasm: $(MODULE) policy-metadata.yml
-	$(CARGO) run --quiet --package xtask -- annotate $(MODULE) policy-metadata.yml $@
+	$(CARGO) run --package xtask -- annotate $(MODULE) policy-metadata.yml $@
 
 run: annotated-policy.wasm
-	$(CARGO) run --quiet --package poolwarden-e2e --bin tour
+	@echo "Building the wasm host. The first time, wasmtime takes some minutes."
+	$(CARGO) run --package poolwarden-e2e --bin tour
 
 # The ignored tests are those that need upstream's manifests and vectors.
 test: annotated-policy.wasm

@@ -25,6 +25,7 @@ fn main() -> Result<()> {
         )
     });
 
+    eprintln!("Compiling the module for this machine, as Kubewarden does at its start.\n");
     let module = Module::load(&built_module_path())?;
     for example in &examples {
         module.validate_settings(&example.settings)?;
