@@ -22,6 +22,18 @@ export function button(label: string, className: string, onClick: () => void): H
   return made;
 }
 
+export function copyButton(label: string, text: string): HTMLButtonElement {
+  const copy = button(label, "link", async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      copy.textContent = "Copied";
+    } catch {
+      copy.textContent = "The browser refused to copy";
+    }
+  });
+  return copy;
+}
+
 export function byId<Type extends HTMLElement>(id: string, type: new () => Type): Type {
   const found = document.getElementById(id);
   if (!(found instanceof type)) throw new Error(`the page has no #${id}`);

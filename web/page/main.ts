@@ -1,113 +1,111 @@
-import { button, byId, type Child, element, present } from "./dom.js";
+import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import type { Example } from "./example.js";
-import init, { type Reviewed, review, type TextName, type Unusable } from "./pkg/poolwarden.js";
-import { result } from "./result.js";
+import type { TextName, Texts } from "./pkg/poolwarden.js";
+import { Reviewer } from "./reviewer.js";
+import { type Editors, show, showOutcome, showOutdated } from "./verdict.js";
 
 const FIRST_EXAMPLE = "shoot-upgrade";
 const TYPING_PAUSE_MS = 150;
 const NAMES: TextName[] = ["old", "new", "settings", "context"];
 
+type Draft = { [Name in TextName]?: Texts[Name] | undefined };
+
 const picker = byId("example", HTMLSelectElement);
-const editors: Record<TextName, Editor> = {
+const restoreButton = byId("restore", HTMLButtonElement);
+const editors: Editors = {
   old: new Editor("old", onEdit),
   new: new Editor("new", onEdit),
   settings: new Editor("settings", onEdit),
   context: new Editor("context", onEdit),
 };
+const reviewer = new Reviewer((outcome) => showOutcome(outcome, editors));
+/** The user's own texts that an example or Clear took the place of, the latest last. */
+const setAside: Draft[] = [];
+let shownExample: Example | undefined;
 let pendingUpdate: number | undefined;
 
+function currentTexts(): Draft {
+  return Object.fromEntries(NAMES.map((name) => [name, editors[name].text]));
+}
+
+/** What the boxes hold, unless that is nothing or an untouched example. */
+function ownTexts(): Draft[] {
+  return !shownExample && NAMES.some((name) => editors[name].text) ? [currentTexts()] : [];
+}
+
+/** The picker and the address name an example only while the boxes hold just that. */
+function nameExample(example: Example | undefined): void {
+  shownExample = example;
+  picker.value = example?.name ?? "";
+  const hash = example ? `#${example.name}` : "";
+  if (location.hash !== hash) {
+    history.replaceState(null, "", location.pathname + location.search + hash);
+  }
+}
+
 function onEdit(): void {
-  picker.value = "";
+  nameExample(undefined);
+  reviewer.forget();
+  showOutdated();
   window.clearTimeout(pendingUpdate);
   pendingUpdate = window.setTimeout(update, TYPING_PAUSE_MS);
 }
 
-function show(tone: string, verdict: string, detail: Child[], below: Child[] = []): void {
-  const banner = byId("verdict", HTMLElement);
-  banner.dataset.tone = tone;
-  const details = byId("result", HTMLElement);
-  details.replaceChildren(...present(below));
-  banner.replaceChildren(element("strong", {}, verdict), element("span", {}, ...detail));
-  if (details.hasChildNodes()) {
-    banner.firstElementChild?.after(
-      button("Details", "link to-details", () => details.scrollIntoView()),
-    );
-  }
-}
-
 function update(): void {
+  window.clearTimeout(pendingUpdate);
+  reviewer.forget();
   for (const name of NAMES) editors[name].mark(new Map());
-  const manifests = editors.new.text;
-  if (manifests === undefined) {
+  const texts = currentTexts();
+  if (texts.new === undefined) {
     show("none", "Nothing to review", ["Paste a manifest under New, or pick an example."]);
-    return;
-  }
-  try {
-    const answer = review({
-      new: manifests,
-      old: editors.old.text,
-      settings: editors.settings.text,
-      context: editors.context.text,
-    });
-    if (answer.error) showError(answer);
-    else showReview(answer);
-  } catch (error) {
-    // An earlier verdict must not stand for this text.
-    show("deny", "The review failed", [String(error)]);
+  } else {
+    showOutdated();
+    reviewer.review({ ...texts, new: texts.new });
   }
 }
 
-function showError({ error: { file, line, cause } }: Unusable): void {
-  const place = line ?? 1;
-  editors[file].mark(new Map([[place, "deny"]]));
-  const link = button(`${file}, line ${place}`, "link", () => editors[file].goTo(place));
-  show("deny", "Unusable input", [link, `: ${cause}`]);
-}
-
-function showReview(answer: Reviewed): void {
-  const { allowed, objects } = answer.report;
-  const findings = objects.flatMap((object) => object.findings);
-  // Findings come worst first, and the worst should colour a shared line.
-  editors.new.mark(new Map(findings.toReversed().map(({ line, action }) => [line, action])));
-  const below = result(answer, (line) => editors.new.goTo(line));
-  if (objects.length === 0) show("none", "Nothing that the policy guards", [answer.summary], below);
-  else if (!allowed) show("deny", "Denied", [answer.summary], below);
-  else if (findings.some(({ action }) => action === "warn"))
-    show("warn", "Admitted with warnings", [answer.summary], below);
-  else show("fix", "Admitted", [answer.summary], below);
-}
-
-function load(example: Example | undefined): void {
-  picker.value = example?.name ?? "";
-  for (const name of NAMES) editors[name].text = example?.texts[name];
-  byId("more", HTMLDetailsElement).open = Boolean(
-    example?.texts.settings ?? example?.texts.context,
-  );
+function fill(texts: Draft, example?: Example): void {
+  nameExample(example);
+  for (const name of NAMES) editors[name].text = texts[name];
+  byId("more", HTMLDetailsElement).open = Boolean(texts.settings ?? texts.context);
+  restoreButton.hidden = setAside.length === 0;
   update();
 }
 
-async function start(): Promise<void> {
-  const [response] = await Promise.all([fetch("examples.json"), init()]);
-  const examples: Example[] = await response.json();
-  const named = (name: string) => examples.find((example) => example.name === name);
-  const choose = (example: Example | undefined) => {
-    history.replaceState(null, "", example ? `#${example.name}` : location.pathname);
-    load(example);
-  };
-  picker.append(...examples.map(({ name, title }) => new Option(title, name)));
-  picker.addEventListener("change", () => choose(named(picker.value)));
-  byId("clear", HTMLButtonElement).addEventListener("click", () => {
-    choose(undefined);
-    editors.new.goTo(1);
-  });
-  window.addEventListener("hashchange", () => {
-    const linked = named(location.hash.slice(1));
-    if (linked) load(linked);
-  });
-  // What was pasted while the module loaded stays.
-  if (NAMES.some((name) => editors[name].text)) update();
-  else load(named(location.hash.slice(1)) ?? named(FIRST_EXAMPLE));
+/** Shows an example, or without one empties the boxes. */
+function choose(example?: Example): void {
+  setAside.push(...ownTexts());
+  fill(example?.texts ?? {}, example);
 }
 
-start().catch((error: unknown) => show("deny", "The policy did not load", [String(error)]));
+/** What is in the boxes goes to the back, so that repeated use passes through every text. */
+function restore(): void {
+  const latest = setAside.pop();
+  setAside.unshift(...ownTexts());
+  fill(latest ?? {});
+}
+
+async function start(): Promise<void> {
+  byId("clear", HTMLButtonElement).addEventListener("click", () => {
+    choose();
+    editors.new.goTo(1);
+  });
+  restoreButton.addEventListener("click", () => {
+    restore();
+    editors.new.goTo(1);
+  });
+  const examples: Example[] = await (await fetch("examples.json")).json();
+  const named = (name: string) => examples.find((example) => example.name === name);
+  picker.append(...examples.map(({ name, title }) => new Option(title, name)));
+  picker.addEventListener("change", () => (picker.value ? choose(named(picker.value)) : restore()));
+  window.addEventListener("hashchange", () => {
+    const linked = named(location.hash.slice(1));
+    if (linked) choose(linked);
+  });
+  // What was pasted while the page loaded stays.
+  if (ownTexts().length > 0) onEdit();
+  else choose(named(location.hash.slice(1)) ?? named(FIRST_EXAMPLE));
+}
+
+start().catch((error: unknown) => show("deny", "The examples did not load", [String(error)]));

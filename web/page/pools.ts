@@ -45,12 +45,12 @@ function sparedPools({ operation, rolloutHash, forecast }: Verdict): string[] {
 function size({ pool, count }: Entry, kind: string): string {
   if (kind === "AutoscalingRunnerSet" && pool === "listener") return "The listener";
   if (count === undefined) return "Size unknown";
-  // A Secret or ConfigMap can reach either sort of pool.
+  // A Secret can reach either sort of pool, and a declared kind can hold anything.
   const unit = kind.includes("Runner")
     ? "runner"
-    : /^(Secret|ConfigMap)$/.test(kind)
-      ? "member"
-      : "node";
+    : /^(Shoot|Worker|NodePool|HostedCluster)$/.test(kind)
+      ? "node"
+      : "member";
   return `Up to ${count} ${unit}${count === 1 ? "" : "s"}`;
 }
 

@@ -1,24 +1,39 @@
-import { button, type Child, element, first } from "./dom.js";
-import type { DiffLine, Finding, Identity, Reviewed, Verdict } from "./pkg/poolwarden.js";
+import { button, type Child, copyButton, element, first } from "./dom.js";
+import type {
+  Assessment,
+  DiffLine,
+  Finding,
+  Identity,
+  Reviewed,
+  TextName,
+  Unchecked,
+  Verdict,
+} from "./pkg/poolwarden.js";
 import { pools } from "./pools.js";
 
 const MOST_ITEMS = 50;
 const MOST_DIFF_LINES = 500;
-const ACTION: Record<Finding["action"], string> = { deny: "denied", warn: "warning", fix: "fixed" };
+const BADGE = { deny: "denied", warn: "warning", fix: "fixed", none: "not applied" };
 
-type GoTo = (line: number) => void;
+type GoTo = (file: TextName, line: number) => void;
+
+/** A denied object is not stored, so nothing in it is fixed. */
+export function toneOf({ action }: Finding, { allowed }: Verdict): keyof typeof BADGE {
+  return action === "fix" && !allowed ? "none" : action;
+}
 
 /** Everything below the verdict. */
 export function result(answer: Reviewed, goTo: GoTo): Child[] {
-  const { objects, disappearing } = answer.report;
+  const { objects, unchecked } = answer.report;
   // The worst come first, since only so many are shown.
   const worstFirst = objects.toSorted((one, other) => weight(other) - weight(one));
   const hidden = objects.length - MOST_ITEMS;
   return [
+    unchecked.length > 0 && notChecked(unchecked, goTo),
     ...worstFirst.slice(0, MOST_ITEMS).map((verdict) => object(verdict, goTo)),
     hidden > 0 && element("p", { class: "soft" }, `and ${hidden} more objects`),
     answer.diff.length > 0 && mutation(answer),
-    list("Objects that disappear", disappearing.map(title)),
+    list("Objects that disappear", disappearing(answer.report)),
     list("Notes", answer.remarks),
   ];
 }
@@ -37,7 +52,9 @@ function card(heading: string, aside: Child, ...content: Child[]): HTMLElement {
 }
 
 function object(verdict: Verdict, goTo: GoTo): HTMLElement {
-  const findings = first(MOST_ITEMS, verdict.findings, (one) => finding(one, goTo));
+  const findings = first(MOST_ITEMS, verdict.findings, (one) =>
+    finding(one, toneOf(one, verdict), goTo),
+  );
   return card(
     title(verdict),
     element("span", { class: "soft" }, verdict.operation.toLowerCase()),
@@ -45,26 +62,82 @@ function object(verdict: Verdict, goTo: GoTo): HTMLElement {
     verdict.findings.length > 0
       ? element("ul", { class: "findings", "aria-label": "Findings" }, ...findings)
       : element("p", { class: "soft" }, "No findings."),
-    verdict.approvalToken &&
-      element(
-        "p",
-        { class: "token" },
-        element("strong", {}, "Approval token "),
-        element("code", {}, `poolwarden.io/approve-rollout: "${verdict.approvalToken}"`),
-      ),
+    verdict.approvalToken && token(verdict.approvalToken),
   );
 }
 
-function finding({ action, rule, line, message, help }: Finding, goTo: GoTo): HTMLElement {
+function token(value: string): HTMLElement {
+  const annotation = `poolwarden.io/approve-rollout: "${value}"`;
   return element(
-    "li",
-    { class: "finding", "data-tone": action },
+    "div",
+    { class: "token" },
     element(
       "div",
       { class: "heading" },
-      element("span", { class: "badge" }, ACTION[action]),
+      element("h3", {}, "Approval token"),
+      copyButton("Copy the annotation", annotation),
+    ),
+    element("code", {}, annotation),
+    element(
+      "p",
+      { class: "soft" },
+      "This line goes under metadata.annotations of the new manifest. If the annotation is there already, add the token to it after a comma.",
+    ),
+  );
+}
+
+function notChecked(gaps: Unchecked[], goTo: GoTo): HTMLElement {
+  const gap = ({ what, file, line, reason, command }: Unchecked) =>
+    element(
+      "li",
+      { class: "gap", "data-tone": "warn" },
+      element(
+        "div",
+        { class: "heading" },
+        element("strong", {}, what),
+        file && button(`${file}, line ${line ?? 1}`, "link", () => goTo(file, line ?? 1)),
+      ),
+      element("p", {}, reason),
+      command && element("p", { class: "soft" }, "To check it: ", element("code", {}, command)),
+    );
+  return card(
+    "Not checked",
+    null,
+    element("ul", { class: "findings" }, ...first(MOST_ITEMS, gaps, gap)),
+  );
+}
+
+/** Each old object without a successor, with the pools that go with it. */
+function disappearing({ disappearing, removed }: Assessment): string[] {
+  const removals = new Map(removed.map((removal) => [title(removal), removal]));
+  return disappearing.map(title).map((name) => {
+    const { pools = [], renamedTo } = removals.get(name) ?? {};
+    const sizes = pools.map(
+      ({ pool, count }) => `${pool} (${count === null ? "size unknown" : `up to ${count}`})`,
+    );
+    const loss = sizes.length > 0 ? `, with ${sizes.join(", ")}` : "";
+    return (
+      name +
+      loss +
+      (renamedTo ? `; it seems renamed to ${renamedTo}, which starts from nothing` : "")
+    );
+  });
+}
+
+function finding(
+  { rule, line, message, help }: Finding,
+  tone: keyof typeof BADGE,
+  goTo: GoTo,
+): HTMLElement {
+  return element(
+    "li",
+    { class: "finding", "data-tone": tone },
+    element(
+      "div",
+      { class: "heading" },
+      element("span", { class: "badge" }, BADGE[tone]),
       element("code", {}, rule),
-      button(`line ${line}`, "link", () => goTo(line)),
+      button(`line ${line}`, "link", () => goTo("new", line)),
     ),
     element("p", {}, message),
     ...help.map((text) =>
@@ -81,17 +154,9 @@ function mutation({ diff, fixed }: Reviewed): HTMLElement {
   const gap: DiffLine = { change: "same", text: "…" };
   const lines = diff.flatMap((hunk, index) => (index > 0 ? [gap, ...hunk] : hunk));
   const shown = lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), gap] : lines;
-  const copy = button("Copy the fixed manifests", "link", async () => {
-    try {
-      await navigator.clipboard.writeText(fixed);
-      copy.textContent = "Copied";
-    } catch {
-      copy.textContent = "The browser refused to copy";
-    }
-  });
   return card(
     "What the policy writes",
-    copy,
+    copyButton("Copy the fixed manifests", fixed),
     element("pre", { class: "diff", tabindex: "0" }, ...shown.map(diffLine)),
   );
 }

@@ -2,7 +2,7 @@
 
 mod diff;
 
-use poolwarden_cli::{InputError, Inputs, Report, Source};
+use poolwarden_cli::{Assessment, InputError, Inputs, Source};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
@@ -33,7 +33,8 @@ struct Texts {
 #[serde(untagged)]
 enum Answer {
     Reviewed {
-        report: Report,
+        report: Box<Assessment>,
+        headline: &'static str,
         summary: String,
         remarks: Vec<String>,
         fixed: String,
@@ -73,12 +74,13 @@ fn answer(texts: Texts) -> Result<Answer, InputError> {
         namespace: texts.namespace,
         user: texts.user,
     };
-    let (report, fixed) = inputs.fix()?;
+    let (assessment, fixed) = inputs.assess_and_fix()?;
     Ok(Answer::Reviewed {
-        summary: report.summary(),
-        remarks: report.remarks(),
+        headline: assessment.standing().title(),
+        summary: assessment.summary(),
+        remarks: assessment.report.remarks(),
         diff: diff::hunks(&inputs.as_yaml(), &fixed),
-        report,
+        report: Box::new(assessment),
         fixed,
     })
 }

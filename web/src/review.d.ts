@@ -19,7 +19,9 @@ export interface Unusable {
 export interface Reviewed {
   error?: undefined;
   /** What `poolwarden check --output json` prints. */
-  report: Report;
+  report: Assessment;
+  /** The standing, for people. */
+  headline: string;
   /** One line of counts. */
   summary: string;
   /** The report's notes, then each caveat once. */
@@ -42,6 +44,47 @@ export interface Report {
   /** How many new objects the policy would never see. */
   unguarded: number;
   notes: string[];
+}
+
+/** A report, with what it does not cover. */
+export interface Assessment extends Report {
+  /** Unlike `allowed`, it never admits what was not judged. */
+  standing: Standing;
+  totals: Totals;
+  /** The objects with pools among those that disappear. */
+  removed: Removal[];
+  unchecked: Unchecked[];
+}
+
+export type Standing =
+  "denied" | "admitted" | "partly-checked" | "not-checked" | "removals-only" | "nothing-to-check";
+
+export interface Totals {
+  checked: number;
+  denied: number;
+  warnings: number;
+  poolsAffected: number;
+  poolsDisrupted: number;
+  membersDisrupted: number;
+  removed: number;
+  unchecked: number;
+}
+
+export interface Removal extends Identity {
+  pools: { pool: string; count: number | null }[];
+  renamedTo: string | null;
+}
+
+export interface Unchecked {
+  /** The sort of gap, such as `not-rendered` or `duplicate`. */
+  cause: string;
+  what: string;
+  /** Empty if it is about no one text. */
+  file: TextName | "";
+  line: number | null;
+  reason: string;
+  /** A command that would judge it. */
+  command: string | null;
 }
 
 export interface Identity {

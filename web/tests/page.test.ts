@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, type TestContext, test } from "node:test";
-import type { Page } from "playwright-core";
+import type { Page, Route } from "playwright-core";
 import type { Texts } from "../page/pkg/poolwarden.js";
 import { launch } from "../tools/browser.js";
 import { readExamples } from "../tools/examples.js";
@@ -45,8 +45,13 @@ async function paste(page: Page, texts: Texts): Promise<void> {
   }
 }
 
-const verdictSays = (page: Page, text: string) =>
-  page.getByRole("status").getByText(text, { exact: true }).waitFor();
+const settled = (page: Page) => page.locator('#verdict[aria-busy="false"]').waitFor();
+async function verdictSays(page: Page, text: string): Promise<void> {
+  await settled(page);
+  assert.equal(await page.locator("#verdict strong").textContent(), text);
+}
+const textIn = (page: Page, id: string) => page.locator(`#${id}`).inputValue();
+const press = (page: Page, name: string) => page.getByRole("button", { name }).click();
 const focused = (page: Page) =>
   page.evaluate(() => document.activeElement?.id || document.activeElement?.textContent);
 const overflow = (page: Page) =>
@@ -63,6 +68,7 @@ test("each example shows its verdict, findings, pools and mutation, on a narrow 
   for (const { title, texts } of readExamples()) {
     await page.getByLabel("Example").selectOption({ label: title });
     const { report, summary, diff } = reviewed(texts);
+    await settled(page);
     const verdict = await page.getByRole("status").innerText();
     assert.ok(
       verdict.startsWith(report.allowed ? "Admitted" : "Denied") && verdict.includes(summary),
@@ -112,18 +118,22 @@ test("markup in a name stays text, however long", async (t) => {
   await paste(page, changeNamed(name));
   await verdictSays(page, "Denied");
   assert.equal(await page.locator("h2").first().textContent(), `Shoot garden/${name}`);
-  assert.equal(await page.locator("h3").textContent(), poolName(name));
+  assert.equal(await page.locator(".pool h3").textContent(), poolName(name));
   assert.equal(await page.locator("main img, main b").count(), 0);
   assert.equal(await page.title(), "poolwarden playground");
   assert.equal(await overflow(page), 0);
 });
 
-test("pasting the shown token approves the change", async (t) => {
+test("pasting the copied token approves the change", async (t) => {
   const page = await visit(t, "");
   const texts = changeNamed("cpu");
   await paste(page, texts);
   await verdictSays(page, "Denied");
-  const annotation = await page.locator(".token code").textContent();
+  assert.match(await page.locator(".token").innerText(), /under metadata\.annotations/);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await press(page, "Copy the annotation");
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  const annotation = await page.evaluate(() => navigator.clipboard.readText());
   await page
     .locator("#new")
     .fill(texts.new.replace('"metadata":{', `"metadata":{annotations: {${annotation}},`));
@@ -160,4 +170,97 @@ test("the keyboard reaches everything in order, and a finding leads to its line"
   for (let step = 0; step < 3; step++) await page.keyboard.press("Shift+Tab");
   await page.keyboard.press("ArrowUp");
   assert.notEqual(await page.locator("#new").inputValue(), before);
+});
+
+test("a denied object shows nothing as fixed", async (t) => {
+  const page = await visit(t, "approval");
+  await verdictSays(page, "Denied");
+  assert.equal(await page.locator('[data-tone="fix"]').count(), 0);
+  assert.equal(await page.getByText("not applied").count(), 1);
+});
+
+test("every text that an example, a link or Clear replaced can be had back", async (t) => {
+  const page = await visit(t, "approval");
+  const settings = await textIn(page, "settings");
+  await page.locator("#new").fill("first: 1");
+  await press(page, "Clear");
+  await page.locator("#new").fill("second: 2");
+  await page.getByLabel("Example").selectOption("runner-image");
+  await page.getByLabel("Example").selectOption("shoot-upgrade");
+  await page.getByLabel("Example").selectOption({ label: "Your own manifests" });
+  assert.equal(await textIn(page, "new"), "second: 2");
+
+  await page.evaluate(() => location.assign("#selector-default"));
+  await page.getByText("selector-default", { exact: true }).waitFor();
+  for (const expected of [
+    ["second: 2", ""],
+    ["first: 1", settings],
+    ["second: 2", ""],
+  ]) {
+    await press(page, "Restore your text");
+    assert.deepEqual([await textIn(page, "new"), await textIn(page, "settings")], expected);
+  }
+});
+
+test("after an edit the address no longer names the example", async (t) => {
+  const page = await visit(t, "approval");
+  assert.equal(page.url(), `${url}#approval`);
+  await page.locator("#old").press("#");
+  await settled(page);
+  assert.equal(await page.evaluate(() => location.href), url);
+  assert.equal(await textIn(page, "example"), "");
+});
+
+test("what is typed while the module loads is reviewed once it is there", async (t) => {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await page.clock.install();
+  const request = new Promise<Route>((resolve) => page.context().route("**/*.wasm", resolve));
+  await page.goto(url);
+  const held = await request;
+  await page.locator("#new").fill("a: *missing");
+  await page.clock.runFor(1000);
+  assert.equal(await page.getByRole("status").innerText(), "Loading");
+  await held.continue();
+  await verdictSays(page, "Unusable input");
+});
+
+test("a module that does not load is reported", async (t) => {
+  for (const file of ["**/*.wasm", "**/worker.js"]) {
+    const page = await browser.newPage();
+    t.after(() => page.close());
+    await page.context().route(file, (route) => route.abort());
+    await page.goto(url);
+    await page.getByText("The review failed").waitFor();
+  }
+});
+
+test("what was not judged is named, and is never admitted", async (t) => {
+  const page = await visit(t, "");
+  const { old = "", new: changed } = changeNamed("cpu");
+  const release = JSON.stringify({
+    apiVersion: "helm.toolkit.fluxcd.io/v2",
+    kind: "HelmRelease",
+    metadata: { name: "ci" },
+  });
+  const overlay =
+    "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization, namespace: ci}";
+  for (const [texts, verdict, gap] of [
+    [{ new: release }, "Not checked", /HelmRelease ci.*To check it: /s],
+    [{ new: overlay }, "Not checked", /To check it: /],
+    [{ new: changed + release, old }, "Partly checked", /HelmRelease ci/],
+    [{ new: changed + changed, old }, "Partly checked", /Shoot garden\/cpu/],
+    [{ new: changed, old: "# nothing" }, "Partly checked", /old objects.*empty/s],
+    [{ new: changed, old, settings: "# nothing" }, "Partly checked", /settings/],
+  ] as const) {
+    await paste(page, texts);
+    await verdictSays(page, verdict);
+    assert.match(await page.locator(".gap").first().innerText(), gap);
+  }
+});
+
+test("an object that disappears is named", async (t) => {
+  const page = await visit(t, "");
+  await paste(page, changeNamed("cpu"));
+  await page.getByText("Shoot garden/gone cpu").waitFor();
 });

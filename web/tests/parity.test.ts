@@ -25,8 +25,7 @@ const cases: Case[] = JSON.parse(
 function offlineVerdict(texts: Texts): Verdict {
   const { report } = reviewed(texts);
   const { status, stdout } = command(["check", "--output", "json"], texts);
-  const { allowed, objects, disappearing, unguarded, notes } = JSON.parse(stdout);
-  assert.deepEqual({ allowed, objects, disappearing, unguarded, notes }, report);
+  assert.deepEqual(JSON.parse(stdout), report);
   assert.equal(status, report.allowed ? 0 : 1);
   const [verdict, ...others] = report.objects;
   assert.ok(verdict && others.length === 0);
