@@ -4,6 +4,7 @@ mod command;
 mod comment;
 mod crd_defaults;
 mod fix;
+mod guide;
 mod pairing;
 mod policies;
 mod reader;
