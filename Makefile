@@ -37,4 +37,4 @@ lint-shell:
 	tools=$$(scripts/conda-env shell shellcheck) && \
 	"$$tools/shellcheck" $$(git grep --files-with-matches '^#!/usr/bin/env bash')
 
-include e2e-tests/tasks.mk xtask/tasks.mk web/tasks.mk bench/tasks.mk fuzz/tasks.mk
+include e2e-tests/tasks.mk xtask/tasks.mk web/tasks.mk bench/tasks.mk fuzz/tasks.mk conformance/tasks.mk

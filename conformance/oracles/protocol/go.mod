@@ -1,0 +1,3 @@
+module poolwarden/conformance/oracles/protocol
+
+go 1.26.0

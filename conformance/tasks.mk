@@ -1,0 +1,25 @@
+# The systems whose oracle is built here. Any other needs ORACLE=PATH.
+CONFORMANCE_ORACLES := arc-runner-deployments cluster-api gardener hypershift karpenter
+CONFORMANCE_BIN := $(abspath $(TARGET_DIR))/conformance
+GO := conformance/with-go go
+
+.PHONY: conformance conformance-record lint-conformance
+
+conformance:
+	$(CARGO) run --quiet --package poolwarden-conformance -- $(SYSTEM) \
+		$(if $(SHOW),--show $(SHOW)) $(if $(EXAMPLES),--examples $(EXAMPLES))
+
+conformance-record: $(addprefix conformance-record-,$(or $(SYSTEM),$(CONFORMANCE_ORACLES)))
+
+conformance-record-%: FORCE
+	$(if $(ORACLE)$(filter $*,$(CONFORMANCE_ORACLES)),,$(error There is no oracle for $* here: pass ORACLE=PATH))
+	$(if $(ORACLE),,$(GO) -C conformance/oracles/$* build -o $(CONFORMANCE_BIN)/$* .)
+	$(GO) -C conformance build -o $(CONFORMANCE_BIN)/recorder ./recorder
+	conformance/with-go $(CONFORMANCE_BIN)/recorder --plan conformance/plans/$*.yaml --record conformance/records/$*.jsonl \
+		--oracle $(or $(abspath $(ORACLE)),$(CONFORMANCE_BIN)/$*) $(if $(SEED),--seed $(SEED)) $(if $(VERBOSE),--verbose)
+
+# Vetting an oracle compiles its upstream, which takes too long for every change. The scheduled
+# workflow does that.
+lint-conformance:
+	unformatted=$$(conformance/with-go gofmt -d conformance) && test -z "$$unformatted" || { echo "$$unformatted"; exit 1; }
+	$(GO) -C conformance vet ./recorder poolwarden/conformance/oracles/protocol
