@@ -12,7 +12,7 @@ annotations:
   kubewarden/mutation: 'true'
   kubewarden/questions-ui: |
     questions:
-    - description: An update that replaces, updates in place or removes at least this many runners or nodes needs approval. Unset, forecasts only warn.
+    - description: An update that replaces, updates in place or removes at least this many runners or nodes needs approval.
       group: Settings
       label: Approval threshold
       type: int

@@ -1,6 +1,6 @@
 # Written by `make generate`. Do not edit.
 questions:
-- description: An update that replaces, updates in place or removes at least this many runners or nodes needs approval. Unset, forecasts only warn.
+- description: An update that replaces, updates in place or removes at least this many runners or nodes needs approval.
   group: Settings
   label: Approval threshold
   type: int

@@ -3,9 +3,10 @@
 use kubewarden_policy_sdk::protocol_version_guest;
 use kubewarden_policy_sdk::wapc_guest::{host_call, register_function};
 
+use crate::api::protocol;
 use crate::json::Json;
-use crate::lookup::{Failure, Lookups, Resource};
-use crate::protocol;
+use crate::kube::lookups::{Failure, Lookups};
+use crate::kube::resource::Resource;
 
 #[expect(unsafe_code, reason = "the host finds this export by its name")]
 #[unsafe(no_mangle)]

@@ -32,38 +32,33 @@
     unsafe_code
 )]
 
-mod credentials;
-mod digest;
-mod engine;
-mod finalizers;
+// `tests/layers.rs` gives the order in which these may import each other.
+mod api;
+mod base;
+mod checks;
+mod describe;
 #[cfg(all(feature = "wapc", target_arch = "wasm32"))]
 mod guest;
-mod identity;
 mod json;
-pub mod keys;
-pub mod limits;
-pub mod lookup;
-mod object;
-pub mod protocol;
-mod quantity;
-mod references;
-pub mod registry;
-mod report;
-mod request;
+mod kube;
+mod outcome;
 mod review;
-mod rules;
-mod selector;
+mod rollout;
 mod settings;
 mod systems;
-mod text;
-mod verdict;
-mod version;
 
-pub use engine::{Certainty, Effect, Entry};
-pub use quantity::printed_quantity;
-pub use request::{InvalidRequest, Request};
+pub use api::kinds::KindInfo;
+pub use api::pools::{PoolInfo, UnreadableObject, pools};
+#[cfg(feature = "reference")]
+pub use api::reference;
+pub use api::{lookup, protocol, registry};
+pub use base::problem::Problem;
+pub use base::unknown_name::UnknownName;
+pub use base::{keys, limits};
+pub use kube::quantity::printed_quantity;
+pub use kube::request::{InvalidRequest, Request};
+pub use outcome::forecast::{Certainty, Effect, ForecastEntry, ForecastEntry as Entry};
+pub use outcome::rules::{Action, Rule};
+pub use outcome::verdict::{Finding, Verdict};
 pub use review::review;
-pub use rules::{Action, Rule};
 pub use settings::{InvalidSettings, Settings};
-pub use text::UnknownName;
-pub use verdict::{Finding, Verdict};

@@ -1,6 +1,6 @@
 //! The kinds that are judged, always told apart by group and kind.
 
-use poolwarden::registry::SYSTEMS;
+use poolwarden::Settings;
 
 use crate::source::{InputError, Manifest};
 
@@ -21,17 +21,17 @@ pub(crate) struct Kind {
 pub(crate) struct Kinds(Vec<Kind>);
 
 impl Kinds {
-    pub fn built_in() -> Self {
-        let kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
+    pub fn of<'s>(settings: impl Iterator<Item = &'s Settings>) -> Self {
+        let kinds = settings.flat_map(Settings::kinds);
         let kinds = kinds.map(|kind| Kind {
             group: kind.group.into(),
-            versions: vec![kind.version.into()],
+            versions: kind.versions.into_iter().map(str::to_owned).collect(),
             kind: kind.kind.into(),
             plural: kind.plural.into(),
             labels: (kind.labels.iter())
                 .map(|label| (label.key.into(), label.value.map(str::to_owned)))
                 .collect(),
-            has_pools: kind.has_pools(),
+            has_pools: kind.has_pools,
         });
         Self(kinds.collect())
     }

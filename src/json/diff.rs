@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Json, NULL, words};
-use crate::limits;
-use crate::text::clip;
-
-/// Keeps a path short when a key is absurdly long. Kubernetes' longest key has 317 characters.
-const KEY_CHARS: usize = 320;
+use super::path::{item_path, member_path};
+use super::{Json, NULL};
+use crate::base::limits;
 
 pub struct Difference<'a> {
     pub path: String,
@@ -15,30 +12,14 @@ pub struct Difference<'a> {
     pub new: Json<'a>,
 }
 
-/// At most [`limits::FIELDS`] differences, with paths that start with `path`.
-pub fn diff<'a>(path: &str, old: &Json<'a>, new: &Json<'a>) -> Vec<Difference<'a>> {
+/// At most [`limits::FIELDS`] differences, with paths that start at the two values.
+pub fn diff<'a>(old: &Json<'a>, new: &Json<'a>) -> Vec<Difference<'a>> {
     let mut walk = Walk {
-        root: path,
         trail: Vec::new(),
         found: Vec::new(),
     };
     walk.values(old, new);
     walk.found
-}
-
-/// `path.key`, or `path["key"]` for a key that would be ambiguous.
-pub fn member_path(path: &str, key: &str) -> String {
-    with_member(path.to_owned(), key)
-}
-
-fn with_member(path: String, key: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
-    let key = clip(key, KEY_CHARS);
-    if !key.is_empty() && key.bytes().all(is_plain) {
-        path + "." + &key
-    } else {
-        path + "[\"" + &key + "\"]"
-    }
 }
 
 enum Step<'v> {
@@ -49,7 +30,6 @@ enum Step<'v> {
 
 /// Paths are spelled only for what differs, so equal parts cost no allocation.
 struct Walk<'v, 'a> {
-    root: &'v str,
     trail: Vec<Step<'v>>,
     found: Vec<Difference<'a>>,
 }
@@ -89,7 +69,7 @@ impl<'v, 'a> Walk<'v, 'a> {
         let mut has_same_keys = old.members().len() == new.members().len();
         for (index, (key, value)) in new.members().iter().enumerate() {
             let before = match old.members().get(index) {
-                Some((old_key, before)) if words::same(old_key, key) => before,
+                Some((old_key, before)) if old_key == key => before,
                 _ => {
                     has_same_keys = false;
                     old.get(key)
@@ -131,10 +111,10 @@ impl<'v, 'a> Walk<'v, 'a> {
             return;
         }
         let steps = self.trail.iter();
-        let path = steps.fold(self.root.to_owned(), |path, step| match step {
-            Step::Key(key) => with_member(path, key),
-            Step::Name(name) => path + "[" + &clip(name, KEY_CHARS) + "]",
-            Step::Index(index) => path + "[" + &index.to_string() + "]",
+        let path = steps.fold(String::new(), |path, step| match step {
+            Step::Key(key) => member_path(&path, key),
+            Step::Name(name) => item_path(&path, name),
+            Step::Index(index) => item_path(&path, index),
         });
         let (old, new) = (old.clone(), new.clone());
         self.found.push(Difference { path, old, new });
@@ -143,7 +123,6 @@ impl<'v, 'a> Walk<'v, 'a> {
 
 impl<'a> Json<'a> {
     /// A list's items by name, if each has one of its own.
-    #[inline(never)]
     pub fn by_name(&self) -> Option<BTreeMap<&str, &Json<'a>>> {
         let mut index = BTreeMap::new();
         for item in self.items() {
@@ -158,12 +137,16 @@ impl<'a> Json<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json::path::continued_path;
     use crate::json::tree;
 
     #[track_caller]
     fn assert_paths(old: &str, new: &str, expected: &[&str]) {
-        let found = diff("x", &tree(old), &tree(new));
-        let paths: Vec<_> = found.iter().map(|found| &found.path).collect();
+        let found = diff(&tree(old), &tree(new));
+        let paths: Vec<_> = found
+            .iter()
+            .map(|found| continued_path("x", &found.path))
+            .collect();
         assert_eq!(paths, expected);
     }
 
@@ -204,7 +187,7 @@ mod tests {
     fn the_number_of_paths_is_limited() {
         let list = |item: &str| format!("[{}]", vec![item; 500].join(","));
         assert_eq!(
-            diff("x", &tree(&list("1")), &tree(&list("2"))).len(),
+            diff(&tree(&list("1")), &tree(&list("2"))).len(),
             limits::FIELDS
         );
     }

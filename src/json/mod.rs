@@ -1,29 +1,24 @@
-//! A JSON tree that borrows from the request and is cheap to clone.
+//! Layer 2: a JSON tree that borrows from the request and is cheap to clone.
 //!
 //! `serde_json` does the parsing. Its own `Value` would copy every string, and could not leave
 //! the parts that no rule reads as they came.
 
-mod diff;
+pub mod diff;
 mod parse;
-pub mod quantities;
-mod raw;
-mod rewrite;
-mod shape;
-mod share;
-mod words;
+pub mod path;
+pub mod rewrite;
+pub mod shape;
+pub mod typed;
 mod write;
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
-pub use diff::{diff, member_path};
-pub use parse::{Plan, parse};
-pub use raw::Raw;
-pub use rewrite::Amendment;
-pub use shape::{Misfit, Shape};
+use serde_json::value::RawValue;
 
-pub type Text<'a> = Cow<'a, str>;
-pub type Member<'a> = (Text<'a>, Json<'a>);
+pub use parse::{Plan, parse};
+
+pub type Member<'a> = (Cow<'a, str>, Json<'a>);
 
 #[derive(Clone, Debug, Default)]
 pub enum Json<'a> {
@@ -32,12 +27,12 @@ pub enum Json<'a> {
     Flag(bool),
     Int(i64),
     Float(f64),
-    Text(Text<'a>),
+    Text(Cow<'a, str>),
     List(Rc<[Json<'a>]>),
     /// Sorted by key, each key once.
     Map(Rc<[Member<'a>]>),
     /// Not read, and written back byte for byte.
-    Raw(Raw<'a>),
+    Raw(&'a RawValue),
     /// Stands for a section that is past the limits.
     Excess,
 }
@@ -45,7 +40,7 @@ pub enum Json<'a> {
 pub const NULL: &Json<'static> = &Json::Null;
 
 /// Readers are total: what is missing or of another type reads as null or empty.
-/// [`Shape`] reports wrong types before any rule runs.
+/// [`shape::Shape`] reports wrong types before any rule runs.
 impl<'a> Json<'a> {
     pub fn map(members: impl IntoIterator<Item = Member<'a>>) -> Self {
         let mut members: Vec<_> = members.into_iter().collect();
@@ -53,7 +48,6 @@ impl<'a> Json<'a> {
         Json::Map(members.into())
     }
 
-    #[inline(never)]
     pub fn single(key: &'a str, value: impl Into<Json<'a>>) -> Self {
         Json::Map(Rc::new([(key.into(), value.into())]))
     }
@@ -62,23 +56,19 @@ impl<'a> Json<'a> {
         Json::List(items.into_iter().collect::<Vec<_>>().into())
     }
 
-    #[inline(never)]
     pub fn get(&self, key: &str) -> &Json<'a> {
         let members = self.members();
         // Equality looks at the lengths first, which beats ordering on the usual small map.
-        if members.len() > 24 {
-            return search(members, key);
-        }
-        for (name, value) in members {
-            if words::same(name, key) {
-                return value;
-            }
-        }
-        NULL
+        let member = if members.len() <= 24 {
+            members.iter().find(|(name, _)| name == key)
+        } else {
+            let position = members.binary_search_by(|(name, _)| name.as_ref().cmp(key));
+            position.ok().and_then(|position| members.get(position))
+        };
+        member.map_or(NULL, |(_, value)| value)
     }
 
     /// Follows a dotted path.
-    #[inline(never)]
     pub fn at(&self, path: &str) -> &Json<'a> {
         let (mut value, mut rest) = (self, path);
         while let Some(dot) = rest.bytes().position(|byte| byte == b'.') {
@@ -91,7 +81,6 @@ impl<'a> Json<'a> {
         value.get(rest)
     }
 
-    #[inline(always)]
     pub fn members(&self) -> &[Member<'a>] {
         match self {
             Json::Map(members) => members,
@@ -156,13 +145,6 @@ impl<'a> Json<'a> {
     }
 }
 
-fn search<'m, 'a>(members: &'m [Member<'a>], key: &str) -> &'m Json<'a> {
-    let position = members.partition_point(|(name, _)| words::precedes(name, key));
-    let member = members.get(position);
-    let member = member.filter(|(name, _)| words::same(name, key));
-    member.map_or(NULL, |(_, value)| value)
-}
-
 /// Sorts by key. Of equal keys the last one wins, as in Kubernetes.
 fn sort_members(members: &mut Vec<Member<'_>>) {
     members.reverse();
@@ -177,21 +159,13 @@ impl PartialEq for Json<'_> {
             (Json::Flag(left), Json::Flag(right)) => left == right,
             (Json::Int(left), Json::Int(right)) => left == right,
             (Json::Float(left), Json::Float(right)) => left == right,
-            (Json::Text(left), Json::Text(right)) => words::same(left, right),
+            (Json::Text(left), Json::Text(right)) => left == right,
             (Json::List(left), Json::List(right)) => Rc::ptr_eq(left, right) || left == right,
-            (Json::Map(left), Json::Map(right)) => {
-                Rc::ptr_eq(left, right) || same_members(left, right)
-            }
-            (Json::Raw(left), Json::Raw(right)) => words::same(left.get(), right.get()),
+            (Json::Map(left), Json::Map(right)) => Rc::ptr_eq(left, right) || left == right,
+            (Json::Raw(left), Json::Raw(right)) => left.get() == right.get(),
             _ => false,
         }
     }
-}
-
-fn same_members<'a>(left: &[Member<'a>], right: &[Member<'a>]) -> bool {
-    let mut pairs = left.iter().zip(right);
-    left.len() == right.len()
-        && pairs.all(|(left, right)| words::same(&left.0, &right.0) && left.1 == right.1)
 }
 
 impl<'a> From<&'a str> for Json<'a> {

@@ -1,11 +1,12 @@
 //! Builds a [`Json`] in one pass, reading only what the plan asks for.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::{Json, Member, Text, sort_members, words};
-use crate::limits;
+use super::{Json, Member, sort_members};
+use crate::base::limits;
 
 /// Which members of a value are read at once. The others stay [`Json::Raw`].
 #[derive(Clone, Copy, PartialEq)]
@@ -206,10 +207,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
             return Ok(Json::Excess);
         }
         // Kubewarden sends sorted keys.
-        if members
-            .as_slice()
-            .is_sorted_by(|a, b| words::precedes(&a.0, &b.0))
-        {
+        if members.as_slice().is_sorted_by(|a, b| a.0 < b.0) {
             return Ok(Json::Map(members.collect()));
         }
         let mut members = members.collect();
@@ -221,25 +219,25 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
 struct Key;
 
 impl<'a> DeserializeSeed<'a> for Key {
-    type Value = Text<'a>;
+    type Value = Cow<'a, str>;
 
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Text<'a>, D::Error> {
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Cow<'a, str>, D::Error> {
         deserializer.deserialize_str(self)
     }
 }
 
 impl<'a> Visitor<'a> for Key {
-    type Value = Text<'a>;
+    type Value = Cow<'a, str>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a key")
     }
 
-    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<Text<'a>, E> {
+    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<Cow<'a, str>, E> {
         Ok(key.into())
     }
 
-    fn visit_str<E>(self, key: &str) -> Result<Text<'a>, E> {
+    fn visit_str<E>(self, key: &str) -> Result<Cow<'a, str>, E> {
         Ok(key.to_owned().into())
     }
 }

@@ -1,8 +1,10 @@
 //! Derives one [`Json`] from another. What stays the same is shared, and allocates nothing.
 
+use std::borrow::Cow;
+use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Json, Text};
+use super::Json;
 
 /// A new value, or None for one that stays as it is.
 pub type Amendment<'a> = Option<Json<'a>>;
@@ -10,16 +12,10 @@ pub type Amendment<'a> = Option<Json<'a>>;
 impl<'a> Json<'a> {
     /// A map with each member replaced; those that become null are dropped.
     pub fn rewrite(&self, mut member: impl FnMut(&str, &Json<'a>) -> Json<'a>) -> Json<'a> {
-        self.rewrite_dyn(&mut member)
-    }
-
-    #[inline(never)]
-    fn rewrite_dyn(&self, member: &mut dyn FnMut(&str, &Json<'a>) -> Json<'a>) -> Json<'a> {
         self.amended(self.amend_members(&mut |key, old| old.amendment(member(key, old))))
     }
 
     /// A list with each item replaced.
-    #[inline(never)]
     pub fn each(&self, item: &dyn Fn(&Json<'a>) -> Json<'a>) -> Json<'a> {
         self.amended(self.amend_items(&|old| old.amendment(item(old))))
     }
@@ -38,7 +34,7 @@ impl<'a> Json<'a> {
             }
             let mut kept = Vec::with_capacity(members.len());
             kept.extend(members.iter().take(members.len() - rest.len() - 1).cloned());
-            let mut keep = |key: &Text<'a>, value: Json<'a>| {
+            let mut keep = |key: &Cow<'a, str>, value: Json<'a>| {
                 if value.is_set() {
                     kept.push((key.clone(), value));
                 }
@@ -73,7 +69,7 @@ impl<'a> Json<'a> {
     }
 
     /// Equality that looks into no container or text, and so can give a false no.
-    pub fn is_clone_of(&self, other: &Self) -> bool {
+    fn is_clone_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Json::Text(left), Json::Text(right)) => std::ptr::eq::<str>(&**left, &**right),
             (Json::List(left), Json::List(right)) => Rc::ptr_eq(left, right),
@@ -82,24 +78,20 @@ impl<'a> Json<'a> {
         }
     }
 
-    #[inline(never)]
-    pub fn only(&self, keys: &[&str]) -> Json<'a> {
-        self.rewrite(|key, value| value.when(keys.contains(&key)))
+    pub fn only(&self, keys: &[impl Deref<Target = str>]) -> Json<'a> {
+        self.rewrite(|key, value| value.when(keys.iter().any(|listed| **listed == *key)))
     }
 
-    #[inline(never)]
-    pub fn without(&self, keys: &[&str]) -> Json<'a> {
-        self.rewrite(|key, value| value.when(!keys.contains(&key)))
+    pub fn without(&self, keys: &[impl Deref<Target = str>]) -> Json<'a> {
+        self.rewrite(|key, value| value.when(!keys.iter().any(|listed| **listed == *key)))
     }
 
     /// This value if the condition holds, else null.
-    #[inline(never)]
     pub fn when(&self, condition: bool) -> Json<'a> {
         if condition { self.clone() } else { Json::Null }
     }
 
     /// Null for a map without members. Unlike [`Json::pruned`], it keeps empty label values.
-    #[inline(never)]
     pub fn unless_empty(&self) -> Json<'a> {
         self.when(!self.members().is_empty())
     }
@@ -120,7 +112,6 @@ impl<'a> Json<'a> {
     }
 
     /// Without nulls, and without empty strings, lists and maps, at any depth. List items stay.
-    #[inline(never)]
     pub fn pruned(&self) -> Json<'a> {
         match self {
             Json::Text(text) => self.when(!text.is_empty()),

@@ -1,48 +1,38 @@
 //! Edits a [`Json`] and writes it out.
 
-use std::fmt::Write;
+use serde::{Serialize, Serializer};
 
-use super::{Json, Plan, parse, words};
+use super::{Json, Plan, parse};
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Json::Null | Json::Excess => serializer.serialize_unit(),
+            Json::Flag(flag) => serializer.serialize_bool(*flag),
+            Json::Int(number) => serializer.serialize_i64(*number),
+            Json::Float(number) => serializer.serialize_f64(*number),
+            Json::Text(text) => serializer.serialize_str(text),
+            Json::Raw(raw) => raw.serialize(serializer),
+            Json::List(items) => serializer.collect_seq(items.iter()),
+            Json::Map(members) => {
+                serializer.collect_map(members.iter().map(|(key, value)| (key, value)))
+            }
+        }
+    }
+}
 
 impl<'a> Json<'a> {
-    /// Compact JSON with sorted keys.
+    /// Compact JSON with sorted keys. Hashes and tokens are made of this text, so it is
+    /// **a stored format**, down to the spelling of floats.
     pub fn to_json(&self) -> String {
-        let mut out = String::with_capacity(if self.is_container() { 2048 } else { 64 });
-        self.write(&mut out);
-        out
+        serde_json::to_string(self).unwrap_or_default()
     }
 
-    /// Appends the same. Not through serde, which would check each [`Json::Raw`] again.
-    pub fn write(&self, out: &mut String) {
+    /// The same value, with its first level read if it was not.
+    pub fn opened(&self) -> Json<'a> {
         match self {
-            Json::Null | Json::Excess => out.push_str("null"),
-            Json::Flag(flag) => out.push_str(if *flag { "true" } else { "false" }),
-            Json::Int(number) => write!(out, "{number}").unwrap_or_default(),
-            Json::Float(number) => out.extend(serde_json::to_string(number)),
-            Json::Text(text) => write_text(text, out),
-            Json::Raw(raw) => out.push_str(raw.get()),
-            Json::List(items) => {
-                out.push('[');
-                for (index, item) in items.iter().enumerate() {
-                    if index > 0 {
-                        out.push(',');
-                    }
-                    item.write(out);
-                }
-                out.push(']');
-            }
-            Json::Map(members) => {
-                out.push('{');
-                for (index, (key, value)) in members.iter().enumerate() {
-                    if index > 0 {
-                        out.push(',');
-                    }
-                    write_text(key, out);
-                    out.push(':');
-                    value.write(out);
-                }
-                out.push('}');
-            }
+            Json::Raw(raw) => parse(raw.get(), Plan::Shallow).unwrap_or_default(),
+            other => other.clone(),
         }
     }
 
@@ -52,29 +42,14 @@ impl<'a> Json<'a> {
         let Some((key, rest)) = path.split_first() else {
             return value;
         };
-        let opened = match self {
-            Json::Raw(raw) => parse(raw.get(), Plan::Shallow).unwrap_or_default(),
-            other => other.clone(),
-        };
+        let opened = self.opened();
         let member = ((*key).into(), opened.get(key).with(rest, value));
         let members = opened.members();
-        let start = members.partition_point(|(name, _)| words::precedes(name, key));
-        let is_there = members
-            .get(start)
-            .is_some_and(|(name, _)| words::same(name, key));
+        let start = members.partition_point(|(name, _)| name.as_ref() < *key);
+        let is_there = members.get(start).is_some_and(|(name, _)| name == key);
         let before = members.iter().take(start).cloned();
         let after = members.iter().skip(start + usize::from(is_there)).cloned();
         Json::Map(before.chain([member]).chain(after).collect())
-    }
-}
-
-fn write_text(text: &str, out: &mut String) {
-    if words::is_plain(text) {
-        out.push('"');
-        out.push_str(text);
-        out.push('"');
-    } else {
-        out.extend(serde_json::to_string(text));
     }
 }
 

@@ -1,33 +1,25 @@
 //! When ARC takes two specs for equal. Both of its APIs hash the decoded Go value, in which
 //! the zero of a plain field equals absence, and the zero of a pointer does not.
 
-use crate::engine::{Certainty, Input};
-use crate::json::quantities::{is_quantity, is_quantity_map};
-use crate::json::{Amendment, Json};
-use crate::quantity;
-
-/// The endings of the paths that hold container images.
-pub const IMAGES: &[&str] = &["].image", "spec.template.spec.image"];
+use crate::describe::pool::Value;
+use crate::json::Json;
+use crate::json::rewrite::Amendment;
+use crate::kube::quantity::{self, is_quantity_map};
 
 const RESPELLED: &str = "only the spelling differs (an empty list or map, or a quantity), which ARC can take for a change; restore the old spelling to avoid it";
 
-/// The input as Go reads it.
-pub fn decoded(input: Input<'_>) -> Input<'_> {
-    let input = input.normalised(|value| normal(value, Spelling::Ignored));
-    input.printable_at(IMAGES).remembered()
+/// The value as Go reads it. **Hashes are made of this form.**
+pub fn arc_decoded<'a>(value: &Json<'a>) -> Json<'a> {
+    normal(value, Spelling::Ignored)
 }
 
-/// The twin of a decoded input that also sees spellings, which roll some ARC versions only.
-pub fn respelled<'a>(input: &Input<'a>) -> Input<'a> {
-    let effect = input.impact.map(|impact| impact.effect);
-    let twin = input.clone().causes(effect, Certainty::May).hashed(false);
-    twin.normalised(|value| normal(value, Spelling::Kept))
-        .remembered()
-        .advised(|old, new| {
-            let (old, new) = (&old.value, &new.value);
-            let meaning = |value| normal(value, Spelling::Ignored);
-            (meaning(old) == meaning(new)).then_some(RESPELLED)
-        })
+/// The same with its spellings, which roll some ARC versions only. **Tokens are made of it.**
+pub fn arc_spelled<'a>(value: &Json<'a>) -> Json<'a> {
+    normal(value, Spelling::Kept)
+}
+
+pub fn only_respelled<'a>(old: &Value<'a>, new: &Value<'a>) -> Option<&'static str> {
+    (arc_decoded(&old.written) == arc_decoded(&new.written)).then_some(RESPELLED)
 }
 
 /// Whether an empty list or map, and the way a quantity is written, count.
@@ -68,6 +60,13 @@ fn amend<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> A
         Json::Int(0) => absent_if(is_plain_number(key)),
         _ => None,
     }
+}
+
+fn is_quantity(key: &str) -> bool {
+    matches!(
+        key,
+        "divisor" | "dockerVarRunVolumeSizeLimit" | "sizeLimit" | "volumeSizeLimit"
+    )
 }
 
 fn is_go_map(key: &str) -> bool {

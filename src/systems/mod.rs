@@ -1,7 +1,10 @@
-//! One folder for each system. `registry.rs` lists them.
+//! Layer 8: one folder for each system, and the only layer that names one.
+//!
+//! A folder holds `system.yaml`, a file for each kind, the functions that those name, and checks.
 
 mod arc_pod;
-pub mod arc_runner_deployments;
-pub mod arc_scale_sets;
-pub mod gardener;
-pub mod hypershift;
+mod arc_runner_deployments;
+mod arc_scale_sets;
+mod gardener;
+mod hypershift;
+pub mod registry;

@@ -48,7 +48,7 @@ impl Policies {
     }
 
     pub fn kinds(&self) -> Kinds {
-        Kinds::built_in()
+        Kinds::of(self.settings())
     }
 
     pub fn turn_lookups_off(&mut self) {

@@ -31,28 +31,5 @@ spec:
     - runnerreplicasets
     - runnersets
   settings:
+    gate: true
     lookups: []
-    rules:
-      autoscaler-config: off
-      cleanup-list: off
-      credentials-changed: off
-      credentials-invalid: off
-      dropped-annotation: off
-      finalizer-missing: off
-      finalizer-removed: off
-      finalizer-unowned: off
-      github-target: off
-      in-place-immutable: off
-      malformed-object: off
-      missing-reference: off
-      name-too-long: off
-      rollout: off
-      rollout-hash: off
-      runner-template: off
-      scale-bounds: off
-      scale-to-zero: off
-      selector-broad: off
-      selector-default: off
-      selector-mismatch: off
-      suspect-config: off
-      version-label: off

@@ -1,32 +1,17 @@
 //! A HorizontalRunnerAutoscaler has no webhook: its faults show only in the controller's log.
 
-use super::checks::unowned_finalizers;
-use crate::Rule;
-use crate::json::{Json, Shape};
-use crate::object::Object;
-use crate::report::Faults;
+use super::faults::unowned_finalizers;
+use crate::checks::faults::Faults;
+use crate::json::Json;
+use crate::kube::object::Object;
+use crate::outcome::rules::Rule;
 
 const BUSY: &str = "PercentageRunnersBusy";
 const QUEUED: &str = "TotalNumberOfQueuedAndInProgressWorkflowRuns";
 
-const METRIC: Shape = Shape::Fields(&[
-    ("scaleDownAdjustment", Shape::Int),
-    ("scaleDownFactor", Shape::Text),
-    ("scaleDownThreshold", Shape::Text),
-    ("scaleUpAdjustment", Shape::Int),
-    ("scaleUpFactor", Shape::Text),
-    ("scaleUpThreshold", Shape::Text),
-    ("type", Shape::Text),
-]);
-pub const SPEC: Shape = Shape::Fields(&[
-    ("maxReplicas", Shape::Int),
-    ("metrics", Shape::List(&METRIC)),
-    ("minReplicas", Shape::Int),
-    ("scaleUpTriggers", Shape::List(&Shape::MAP)),
-]);
-
-pub fn faults(object: &Object<'_>, faults: &mut Faults) {
-    unowned_finalizers("metadata.finalizers", object, None, faults);
+pub fn faults(object: &Object<'_>) -> Faults {
+    let mut faults = Faults::default();
+    unowned_finalizers("metadata.finalizers", object, None, &mut faults);
     let [minimum, maximum] = ["spec.minReplicas", "spec.maxReplicas"].map(|path| {
         let bound = object.at(path).int();
         if bound.is_none() {
@@ -60,8 +45,8 @@ pub fn faults(object: &Object<'_>, faults: &mut Faults) {
     // ARC reads these fields of the first metric only.
     let busy = metrics.first().filter(|_| types.first() == Some(&BUSY));
     if let Some(metric) = busy {
-        steps(metric, "scaleUp", faults);
-        steps(metric, "scaleDown", faults);
+        steps(metric, "scaleUp", &mut faults);
+        steps(metric, "scaleDown", &mut faults);
     }
 
     match object.at("spec.scaleUpTriggers").items() {
@@ -77,6 +62,7 @@ pub fn faults(object: &Object<'_>, faults: &mut Faults) {
             "is ignored unless it has exactly one trigger, with githubEvent.workflowJob",
         ),
     }
+    faults
 }
 
 fn steps(metric: &Json<'_>, direction: &str, faults: &mut Faults) {

@@ -1,9 +1,8 @@
 //! What the controller makes of a RunnerSet's template before it hashes the pod.
 
-use crate::engine::Input;
 use crate::json::Json;
-use crate::quantity;
-use crate::systems::arc_pod::decoded;
+use crate::kube::quantity;
+use crate::systems::arc_pod::arc_decoded;
 
 /// How a RunnerSet runs Docker.
 pub struct Docker {
@@ -52,9 +51,8 @@ impl Docker {
         };
         let mut containers: Vec<_> = written.items().iter().filter_map(rendered).collect();
         // Where they are missing, the controller puts the runner first and the sidecar last.
-        let is_bare_sidecar = |container: &Json<'a>| {
-            decoded(Input::new("", container)).normal() == Json::single("name", "docker")
-        };
+        let is_bare_sidecar =
+            |container: &Json<'a>| arc_decoded(container) == Json::single("name", "docker");
         containers.pop_if(|last| self.has_sidecar && is_bare_sidecar(last));
         if written.named("runner").is_null() {
             containers.insert(0, Json::single("name", "runner"));

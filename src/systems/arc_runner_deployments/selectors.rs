@@ -1,12 +1,14 @@
 //! The selector rules, against the labels that the runners will really have.
 
 use super::TEMPLATE_HASH;
-use crate::Rule;
+use crate::checks::Proposal;
+use crate::checks::context::Context;
+use crate::checks::faults::Faults;
 use crate::json::Json;
-use crate::object::Object;
-use crate::report::Faults;
-use crate::review::Review;
-use crate::selector::{self, Requirement, Test};
+use crate::kube::object::Object;
+use crate::kube::selector::{self, Operator, Requirement};
+use crate::outcome::note::Note;
+use crate::outcome::rules::Rule;
 
 pub const DEPLOYMENT_NAME: &str = "runner-deployment-name";
 pub const SET_NAME: &str = "runnerset-name";
@@ -14,26 +16,31 @@ const INJECT_TOKEN: &str = "actions-runner-controller/inject-registration-token"
 const PATH: &str = "spec.selector";
 
 /// The selector that the controller assumes, if the name can be a label value.
-pub fn assumed<'a>(object: &Object<'a>, name_label: &'a str) -> Json<'a> {
-    let name = object.metadata().get("name");
-    let is_usable = !name.text().is_empty() && selector::is_value(name.text());
-    Json::single("matchLabels", Json::single(name_label, name.clone())).when(is_usable)
+pub fn assumed(object: &Object<'_>, name_label: &'static str) -> Json<'static> {
+    let name = object.name();
+    let is_usable = !name.is_empty() && selector::is_value(name);
+    Json::single("matchLabels", Json::single(name_label, name.to_owned())).when(is_usable)
 }
 
 /// Rule `selector-default`.
-pub fn default(review: &mut Review<'_, '_>, name_label: &'static str) {
-    let assumed = assumed(&review.new, name_label);
-    if review.new.at(PATH).is_set() || assumed.is_null() {
-        return;
+pub fn default(context: Context<'_>, name_label: &'static str) -> Vec<Proposal> {
+    let object = context.write.new;
+    let assumed = assumed(object, name_label);
+    if object.at(PATH).is_set() || assumed.is_null() {
+        return Vec::new();
     }
-    let labels = format!("matchLabels {name_label}: {}", review.new.name());
-    let text = if review.report.fixes(Rule::SelectorDefault) {
-        review.new.set(&["spec", "selector"], assumed);
-        format!("was set to {labels}")
+    let labels = format!("matchLabels {name_label}: {}", object.name());
+    let say = |text: String| Proposal::Say(Note::at(Rule::SelectorDefault, PATH, &text));
+    if context.policy.fixes(Rule::SelectorDefault) {
+        vec![
+            Proposal::Set(&["spec", "selector"], assumed),
+            say(format!("was set to {labels}")),
+        ]
     } else {
-        format!("is not set; set it to {labels}, which is what the controller assumes")
-    };
-    review.report.add_at(Rule::SelectorDefault, PATH, &text);
+        vec![say(format!(
+            "is not set; set it to {labels}, which is what the controller assumes"
+        ))]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -103,21 +110,18 @@ pub fn check(object: &Object<'_>, owner: Owner, faults: &mut Faults) {
     let mut is_empty = true;
     for term in selector::terms(selector) {
         match term {
-            Ok(Requirement {
-                key,
-                test: Test::Equals(_),
-            }) if owner.overwrites(key) => {
+            Ok(term) if term.operator == Operator::Equals && owner.overwrites(&term.key) => {
                 // The autoscaler reads a RunnerSet's selector as it is written.
-                is_empty &= key == TEMPLATE_HASH;
+                is_empty &= term.key == TEMPLATE_HASH;
                 continue;
             }
             Ok(term) => check_term(
                 &term,
-                owner.runner_label(object, template, term.key),
+                owner.runner_label(object, template, &term.key),
                 owner,
                 faults,
             ),
-            Err(bad) => faults.add(Rule::SelectorMismatch, &bad.path, bad.problem),
+            Err(bad) => faults.add(Rule::SelectorMismatch, &bad.path(PATH), bad.problem),
         }
         is_empty = false;
     }
@@ -132,18 +136,18 @@ pub fn check(object: &Object<'_>, owner: Owner, faults: &mut Faults) {
     }
 }
 
-fn check_term(term: &Requirement<'_, '_>, label: Value<'_>, owner: Owner, faults: &mut Faults) {
-    let matches = match (label, &term.test) {
+fn check_term(term: &Requirement, label: Value<'_>, owner: Owner, faults: &mut Faults) {
+    let matches = match (label, term.operator) {
         (Value::Known(label), _) => term.matches(label),
-        (Value::Unknown, Test::Exists) => true,
-        (Value::Unknown, Test::DoesNotExist) => false,
+        (Value::Unknown, Operator::Exists) => true,
+        (Value::Unknown, Operator::DoesNotExist) => false,
         (Value::Unknown, _) => {
             let text = "tests a value that is chosen only later, and may miss the runners; remove this term";
-            return faults.add(Rule::SuspectConfig, &term.path(), text);
+            return faults.add(Rule::SuspectConfig, &term.path(PATH), text);
         }
     };
     if !matches {
-        faults.add(Rule::SelectorMismatch, &term.path(), owner.miss());
+        faults.add(Rule::SelectorMismatch, &term.path(PATH), owner.miss());
     }
 }
 

@@ -1,9 +1,11 @@
-//! Recognises what the scale-set charts make.
+//! Recognises what the scale-set charts make, and gives it the finalizers that it needs.
 
-use crate::object::Object;
-use crate::registry::Label;
+use crate::checks::context::Context;
+use crate::checks::{Proposal, finalizers};
+use crate::kube::object::Object;
+use crate::kube::selector::Label;
 
-pub const PART_OF: Label = Label {
+const PART_OF: Label = Label {
     key: "app.kubernetes.io/part-of",
     value: Some("gha-rs"),
 };
@@ -119,7 +121,7 @@ pub fn made_set(set: &Object<'_>) -> bool {
     scale_set(set).is_some_and(|name| name == set.name() || name.replace('_', "-") == set.name())
 }
 
-pub fn made_object(kind: &str, object: &Object<'_>) -> bool {
+fn made_object(kind: &str, object: &Object<'_>) -> bool {
     let Some(scale_set) = scale_set(object) else {
         return false;
     };
@@ -130,4 +132,22 @@ pub fn made_object(kind: &str, object: &Object<'_>) -> bool {
         row.name(Chart::Standard, scale_set) == object.name()
             || (has_component && row.name(Chart::Experimental, scale_set) == object.name())
     })
+}
+
+pub fn protect_set(context: Context<'_>) -> Vec<Proposal> {
+    protect_if(made_set(context.write.new), context)
+}
+
+pub fn protect_object(context: Context<'_>) -> Vec<Proposal> {
+    protect_if(
+        made_object(&context.kind.description.kind, context.write.new),
+        context,
+    )
+}
+
+fn protect_if(is_chart_made: bool, context: Context<'_>) -> Vec<Proposal> {
+    if !is_chart_made {
+        return Vec::new();
+    }
+    finalizers::require(context, &context.kind.description.finalizers)
 }

@@ -1,75 +1,83 @@
 //! Rule `cleanup-list`. The controller releases only what the runner set's annotations name,
 //! and skips a name that does not exist.
 
-use super::VERSION_LABEL;
 use super::chart::{self, Chart, MANAGER_ROLE, PROTECTED, Protected, Purpose};
-use crate::Rule;
-use crate::json::member_path;
-use crate::object::Object;
-use crate::review::Review;
-use crate::text::clip;
-use crate::version::Version;
+use super::version::VERSION_LABEL;
+use crate::base::text::clip;
+use crate::checks::Proposal;
+use crate::checks::context::Context;
+use crate::json::path::member_path;
+use crate::kube::object::Object;
+use crate::kube::version::Version;
+use crate::outcome::note::Note;
+use crate::outcome::rules::Rule;
 
 const RULE: Rule = Rule::CleanupList;
 
-pub fn complete(review: &mut Review<'_, '_>) {
-    let set = review.new.clone();
-    let render = Render::of(&set);
-    for row in &PROTECTED {
-        let stored = review
+pub fn complete(context: Context<'_>) -> Vec<Proposal> {
+    let set = context.write.new;
+    let render = Render::of(set);
+    let proposal = |row: &Protected| {
+        let stored = context
+            .write
             .old
-            .as_ref()
-            .map(|old| old.annotation(row.annotation).clone());
-        let stored = stored.as_ref().map_or("", |name| name.text());
+            .map_or("", |old| old.annotation(row.annotation).text());
         match set.annotation(row.annotation).text() {
             "" => {
                 let implied = render.as_ref().and_then(|render| render.name_of(row));
-                restore(review, row, stored, implied.as_deref());
+                restore(context, row, stored, implied.as_deref())
             }
             given if !stored.is_empty() && given != stored => {
                 let message = format!(
                     "{} is no longer in the cleanup list, so nothing will release it; remove its finalizer once it is unused",
                     describe(row, stored)
                 );
-                review.report.warn(RULE, &path(row), &message);
+                Some(Proposal::Say(note(row, message).warning()))
             }
-            _ => {}
+            _ => None,
         }
-    }
+    };
+    PROTECTED.iter().filter_map(proposal).collect()
 }
 
-fn restore(review: &mut Review<'_, '_>, row: &Protected, stored: &str, implied: Option<&str>) {
-    let Some(name) = Some(stored).filter(|name| !name.is_empty()).or(implied) else {
-        return;
-    };
-    let object = describe(row, name);
-    if !review.report.fixes(RULE) {
-        let message = format!(
-            "{object} would stay Terminating for ever; name it in the annotation {}",
-            row.annotation
-        );
-        review.report.add(RULE, &path(row), &message);
-    } else if review.annotate(RULE, row.annotation, name) {
-        review.report.add(
-            RULE,
-            &path(row),
-            &format!("put {object} into the cleanup list"),
-        );
-        if implied != Some(name) {
-            let message = format!(
-                "this update drops {object} from the cleanup list, where it is kept: once pruned, it stays Terminating until the runner set is deleted"
-            );
-            review.report.warn(RULE, &path(row), &message);
-        }
+fn restore(
+    context: Context<'_>,
+    row: &Protected,
+    stored: &str,
+    implied: Option<&str>,
+) -> Option<Proposal> {
+    let name = Some(stored).filter(|name| !name.is_empty()).or(implied)?;
+    let (object, key) = (describe(row, name), row.annotation);
+    if !context.policy.fixes(RULE) {
+        let message =
+            format!("{object} would stay Terminating for ever; name it in the annotation {key}");
+        return Some(Proposal::Say(note(row, message)));
     }
+    let mut notes = vec![note(row, format!("put {object} into the cleanup list"))];
+    if implied != Some(name) {
+        let message = format!(
+            "this update drops {object} from the cleanup list, where it is kept: once pruned, it stays Terminating until the runner set is deleted"
+        );
+        notes.push(note(row, message).warning());
+    }
+    Some(Proposal::Annotate {
+        rule: RULE,
+        key,
+        value: name.to_owned(),
+        notes,
+    })
 }
 
 fn describe(row: &Protected, name: &str) -> String {
     format!("{} \"{}\"", row.kind, clip(name, 70))
 }
 
-fn path(row: &Protected) -> String {
-    member_path("metadata.annotations", row.annotation)
+fn note(row: &Protected, message: String) -> Note {
+    Note::new(
+        RULE,
+        &member_path("metadata.annotations", row.annotation),
+        message,
+    )
 }
 
 /// What the chart rendered beside a runner set, as far as the set shows it.

@@ -1,46 +1,35 @@
 //! Rule `in-place-immutable`. Gardener refuses most of this itself, but skips its check of the
 //! fixed fields when the same update swaps Auto and Manual.
 
-use super::inputs::{Layout, is_in_place};
 use super::operations::{NOW, NOW_PATH, Operations};
-use super::shoot::{self, DNS};
-use crate::Rule;
+use super::pools::{DNS, Layout, OF_SHOOT, dns_needs_new_nodes, is_in_place, pairs};
 use crate::json::Json;
-use crate::object::Object;
-use crate::report::Report;
-use crate::version::Version;
+use crate::kube::object::Object;
+use crate::kube::version::Version;
+use crate::outcome::note::Note;
+use crate::outcome::rules::Rule;
 
 const RULE: Rule = Rule::InPlaceImmutable;
 const FIXED: &str = "cannot change on an in-place pool, whose running nodes would keep the old value; add a new pool instead";
 
-/// The pools that both sides have, old and new.
-pub fn pairs<'o, 'a>(
-    old: &'o Object<'a>,
-    new: &'o Object<'a>,
-    layout: &Layout,
-) -> Vec<(&'o Json<'a>, &'o Json<'a>)> {
-    let before = old.at(layout.list).by_name().unwrap_or_default();
-    let after = new.at(layout.list).items().iter();
-    after
-        .filter_map(|pool| Some((*before.get(pool.name())?, pool)))
-        .collect()
-}
-
-/// Each path of a pool that cannot change this way, with the reason.
-pub fn violations<'a>(
-    old: &Object<'a>,
-    new: &Object<'a>,
-    layout: &Layout,
-    provider: &str,
-) -> Vec<(String, &'static str)> {
+/// A note for each path of a pool that cannot change this way.
+pub fn violations<'a>(old: &Object<'a>, new: &Object<'a>, layout: &Layout) -> Vec<Note> {
     let mut fixed = vec![layout.machine_type, layout.image_name, "cri.name", "volume"];
-    if matches!(provider, "aws" | "azure" | "openstack") {
+    if matches!(
+        new.at(layout.provider).text(),
+        "aws" | "azure" | "openstack"
+    ) {
         fixed.extend(["dataVolumes", "providerConfig"]);
     }
     let mut found = Vec::new();
     for (before, after) in pairs(old, new, layout) {
-        let mut add =
-            |field, text| found.push((format!("{}[{}].{field}", layout.list, after.name()), text));
+        let mut add = |field, text| {
+            found.push(Note::at(
+                RULE,
+                &format!("{}[{}].{field}", layout.list, after.name()),
+                text,
+            ))
+        };
         if is_in_place(before) != is_in_place(after) {
             add(
                 "updateStrategy",
@@ -70,26 +59,22 @@ fn differs<'a>(before: &Json<'a>, after: &Json<'a>, field: &str) -> bool {
     before != after && !is_defaulted
 }
 
-pub fn check_shoot<'a>(old: &Object<'a>, new: &Object<'a>, report: &mut Report<'_>) {
-    let layout = &shoot::LAYOUT;
-    for (path, text) in violations(old, new, layout, new.at("spec.provider.type").text()) {
-        report.add_at(RULE, &path, text);
-    }
+pub fn of_shoot<'a>(old: &Object<'a>, new: &Object<'a>) -> Vec<Note> {
+    let mut notes = violations(old, new, &OF_SHOOT);
     // Gardener judges this by the old spec alone.
     let in_place = || {
-        old.at(layout.list)
+        old.at(OF_SHOOT.list)
             .items()
             .iter()
             .filter(|pool| is_in_place(pool))
     };
-    let needs_new_nodes = |pool: &Json<'a>| {
-        shoot::dns_needs_new_nodes(old, shoot::effective(old, pool, layout.version))
-    };
+    let needs_new_nodes = |pool: &Json<'a>| dns_needs_new_nodes(old, pool);
     if old.at(DNS).is_true() != new.at(DNS).is_true() && in_place().any(needs_new_nodes) {
-        report.add_at(RULE, DNS, "cannot change while an in-place pool is below Kubernetes 1.34 or kube-proxy uses IPVS; upgrade that pool or leave IPVS first");
+        notes.push(Note::at(RULE, DNS, "cannot change while an in-place pool is below Kubernetes 1.34 or kube-proxy uses IPVS; upgrade that pool or leave IPVS first"));
     }
     let (before, after) = (Operations::of(old, NOW), Operations::of(new, NOW));
     if in_place().any(|pool| after.forces(pool.name()) && !before.forces(pool.name())) {
-        report.add_at(RULE, NOW_PATH, "asks for rollout-workers on an in-place pool, which has no rollout; name only rolling pools");
+        notes.push(Note::at(RULE, NOW_PATH, "asks for rollout-workers on an in-place pool, which has no rollout; name only rolling pools"));
     }
+    notes
 }

@@ -3,15 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::Certainty;
 use crate::json::Json;
-use crate::object::Object;
+use crate::kube::object::Object;
+use crate::outcome::forecast::Certainty;
 
 pub const NOW: &str = "gardener.cloud/operation";
 pub const AT_MAINTENANCE: &str = "maintenance.gardener.cloud/operation";
 pub const NOW_PATH: &str = r#"metadata.annotations["gardener.cloud/operation"]"#;
-pub const AT_MAINTENANCE_PATH: &str =
-    r#"metadata.annotations["maintenance.gardener.cloud/operation"]"#;
 
 const ROLL_ALL: [&str; 3] = [
     "rotate-ca-start",
@@ -61,9 +59,6 @@ impl<'o> Operations<'o> {
 
     /// Those that update this pool, joined by `;`. `is_pending`: a rotation waits for it.
     pub fn updating(&self, pool: &str, is_in_place: bool, is_pending: bool) -> Json<'static> {
-        if self.0.is_empty() {
-            return Json::Null;
-        }
         let mut names: Vec<_> = ROLL_ALL.into_iter().filter(|name| self.has(name)).collect();
         names.extend((is_pending && self.names(ROLL_PENDING, pool)).then_some(ROLL_PENDING));
         names.extend(

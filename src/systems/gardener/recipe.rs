@@ -1,18 +1,21 @@
 //! Gardener's own node-agent key and in-place status hash, byte for byte.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Datelike, Timelike};
 
-use super::inputs::{is_in_place, minor};
-use crate::digest::{FULL, SHORT, sha256};
+use super::pools::{DNS, KUBELET, OF_SHOOT, VERSION, dns_needs_new_nodes, effective, is_in_place};
+use super::rotation::Rotation;
+use crate::base::digest::{FULL, SHORT, sha256};
 use crate::json::Json;
-use crate::quantity;
-use crate::version::Version;
+use crate::kube::object::Object;
+use crate::kube::quantity;
+use crate::kube::version::Version;
+use crate::outcome::forecast::UpstreamValues;
 
 /// In the order in which Gardener joins them.
-pub const RESERVED: [&str; 4] = ["cpu", "memory", "pid", "ephemeralStorage"];
-pub const EVICTION: [&str; 5] = [
+const RESERVED: [&str; 4] = ["cpu", "memory", "pid", "ephemeralStorage"];
+const EVICTION: [&str; 5] = [
     "imageFSAvailable",
     "imageFSInodesFree",
     "memoryAvailable",
@@ -20,22 +23,45 @@ pub const EVICTION: [&str; 5] = [
     "nodeFSInodesFree",
 ];
 
-/// A Shoot's pool, with what it inherits resolved.
-pub struct Effective<'a> {
-    pub pool: Json<'a>,
-    pub version: Json<'a>,
-    pub kubelet: Json<'a>,
-    /// When the rotations of the CAs and of the ServiceAccount key last reached this pool.
-    pub rotated: [Json<'a>; 2],
-    pub has_dns_item: bool,
+/// The values of each of the named pools.
+pub fn upstream_values(
+    shoot: &Object<'_>,
+    names: &BTreeSet<&str>,
+) -> BTreeMap<String, UpstreamValues> {
+    let rotations = Rotation::both(shoot);
+    let mut values = BTreeMap::new();
+    let pools = shoot.at(OF_SHOOT.list).items().iter();
+    for pool in pools.filter(|pool| names.contains(pool.name())) {
+        let resolved = ResolvedPool {
+            pool,
+            version: effective(shoot, pool, VERSION),
+            kubelet: effective(shoot, pool, KUBELET),
+            rotated: rotations
+                .each_ref()
+                .map(|rotation| rotation.time(pool.name())),
+            has_dns_item: shoot.at(DNS).is_true() && dns_needs_new_nodes(shoot, pool),
+        };
+        values.insert(pool.name().to_owned(), resolved.values());
+    }
+    values
 }
 
-impl Effective<'_> {
-    /// The values by their names in the forecast. There are none without a version.
-    pub fn upstream(&self) -> BTreeMap<&'static str, String> {
+/// A Shoot's pool, with what it inherits.
+struct ResolvedPool<'a> {
+    pool: &'a Json<'a>,
+    version: &'a Json<'a>,
+    kubelet: &'a Json<'a>,
+    /// When the rotations of the CAs and of the ServiceAccount key last reached this pool.
+    rotated: [Json<'a>; 2],
+    has_dns_item: bool,
+}
+
+impl ResolvedPool<'_> {
+    /// There are no hashes without a version.
+    fn values(&self) -> UpstreamValues {
         let mut values = BTreeMap::new();
         let key = format!("gardener-node-agent-{}", self.pool.name());
-        if is_in_place(&self.pool) {
+        if is_in_place(self.pool) {
             values.insert("nodeAgentKey", key);
             values.extend(self.in_place_hash().map(|hash| ("inPlaceHash", hash)));
         } else {
@@ -60,7 +86,7 @@ impl Effective<'_> {
         items.extend(if_set("cri", text("cri.name")));
         items.extend(self.rotated.iter().filter_map(go_time));
         items.extend(self.has_dns_item.then(|| "node-local-dns".to_owned()));
-        items.extend(kubelet_items(&self.kubelet));
+        items.extend(kubelet_items(self.kubelet));
         Some(digest(&items))
     }
 
@@ -70,12 +96,13 @@ impl Effective<'_> {
             self.pool.at("machine.image.version").text().to_owned(),
         ];
         items.extend(self.rotated.iter().filter_map(go_time));
-        items.extend(kubelet_items(&self.kubelet));
+        items.extend(kubelet_items(self.kubelet));
         Some(digest(&items))
     }
 
     fn minor(&self) -> Option<String> {
-        Version::parse(self.version.text()).map(|_| minor(&self.version).text().to_owned())
+        Version::parse(self.version.text())
+            .map(|Version(major, minor, _)| format!("{major}.{minor}"))
     }
 }
 

@@ -3,22 +3,24 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::cluster;
-use crate::credentials::{self, TRACKED, Tracking, WATCHED};
-use crate::engine::{self, Effect};
+use crate::base::keys::TRACK_CREDENTIALS;
+use crate::base::text::{clip, shell_word};
+use crate::checks::Proposal;
+use crate::checks::context::Context;
+use crate::checks::credentials::tracking::{Inspection, Tracking};
+use crate::checks::credentials::{self, TRACKED, WATCHED};
+use crate::describe::functions::Member;
 use crate::json::{self, Json, Plan};
-use crate::keys::TRACK_CREDENTIALS;
-use crate::lookup::{Answer, Fetched, Resource};
-use crate::object::Object;
-use crate::report::Help;
-use crate::review::Review;
-use crate::text::{clip, shell_word};
-use crate::{Action, Rule};
+use crate::kube::object::Object;
+use crate::kube::resource::Resource;
+use crate::outcome::forecast::Effect;
+use crate::outcome::note::{Level, Note};
+use crate::outcome::rules::Rule;
 
 const RULE: Rule = Rule::CredentialsChanged;
 pub const NAME: &str = "spec.pullSecret.name";
 pub const KEY: &str = ".dockerconfigjson";
-pub const KEY_PATH: &str = r#"data[".dockerconfigjson"]"#;
+const KEY_PATH: &str = r#"data[".dockerconfigjson"]"#;
 const TRACKING: Tracking = Tracking {
     strong_mode: "enforce",
     key: Some(KEY),
@@ -41,124 +43,139 @@ pub fn flaw(secret: &Object<'_>) -> Option<&'static str> {
 }
 
 /// Keeps a HostedCluster's baseline.
-pub fn track(review: &mut Review<'_, '_>) {
-    let name = review.new.at(NAME).clone();
-    let Some(mut baseline) = TRACKING.inspect(review, &[name.text()]) else {
-        return;
+pub fn track(context: Context<'_>) -> Vec<Proposal> {
+    let cluster = context.write.new;
+    let Inspection {
+        baseline,
+        mut proposals,
+    } = TRACKING.inspect(context, &[cluster.at(NAME).text()]);
+    let Some(mut baseline) = baseline else {
+        return proposals;
     };
     for secret in baseline.changed() {
-        // A new configuration has a new token, and so the Secret's current content.
-        let rollouts = engine::of_write(review.write(), cluster::describe_config);
-        if rollouts.iter().any(|rollout| rollout.will(Effect::InPlace)) {
+        if makes_new_configuration(context) {
             baseline.deliver(&secret);
-        } else {
-            let message = format!(
-                "Secret \"{}\" changed, and nodes hold the old credentials; to deliver them, give it a new name:",
-                clip(&secret, 63)
-            );
-            let suffix = baseline.short_digest(&secret).to_owned();
-            explain_rotation(
-                &mut review.report.warn(RULE, NAME, &message),
-                &review.new,
-                &suffix,
-            );
+            continue;
         }
+        let message = format!(
+            "Secret \"{}\" changed, and nodes hold the old credentials; to deliver them, give it a new name:",
+            clip(&secret, 63)
+        );
+        let commands = rotation_commands(cluster, baseline.short_digest(&secret));
+        proposals.push(Proposal::Say(
+            Note::new(RULE, NAME, message).with_help(commands),
+        ));
     }
-    baseline.store(review);
+    proposals.extend(baseline.store_in(cluster));
+    proposals
+}
+
+/// A new configuration has a new token, and so the Secret's current content. Nothing else updates
+/// an InPlace pool, so the question is whether such a pool would be updated.
+fn makes_new_configuration(context: Context<'_>) -> bool {
+    let pool = Json::Null.with(&["spec", "management", "upgradeType"], "InPlace".into());
+    let pool = Object::new(&pool, "");
+    let rollouts = context.member_rollouts(&[Member::new(&pool)]);
+    rollouts.iter().any(|rollout| rollout.will(Effect::InPlace))
 }
 
 /// The rotation that works on every platform.
-fn explain_rotation(finding: &mut Help<'_>, cluster: &Object<'_>, suffix: &str) {
+fn rotation_commands(cluster: &Object<'_>, suffix: &str) -> [String; 3] {
     let name = format!(
         "{}-{}",
         cluster.at(NAME).text(),
         suffix.get(..8).unwrap_or(suffix)
     );
     let (name, namespace) = (shell_word(&name), shell_word(cluster.namespace()));
-    finding.help(&format!("kubectl create secret docker-registry {name} -n {namespace} --from-file=.dockerconfigjson=FILE"));
-    finding.help(&format!(
-        "kubectl label secret {name} -n {namespace} {TRACK_CREDENTIALS}=true"
-    ));
     let patch = Json::Null
         .with(&["spec", "pullSecret", "name"], name.to_string().into())
         .to_json();
-    let cluster = shell_word(cluster.name());
-    finding.help(&format!(
-        "kubectl patch hostedcluster {cluster} -n {namespace} --type merge -p {}",
-        shell_word(&patch)
-    ));
+    let (cluster, patch) = (shell_word(cluster.name()), shell_word(&patch));
+    [
+        format!(
+            "kubectl create secret docker-registry {name} -n {namespace} --from-file=.dockerconfigjson=FILE"
+        ),
+        format!("kubectl label secret {name} -n {namespace} {TRACK_CREDENTIALS}=true"),
+        format!("kubectl patch hostedcluster {cluster} -n {namespace} --type merge -p {patch}"),
+    ]
 }
 
-/// Judges an edit of the content of this cluster's pull Secret.
-pub fn judge_edit(review: &mut Review<'_, '_>, cluster: &Object<'_>) {
-    let (secret, name) = (&review.new, clip(cluster.name(), 63));
-    let was_broken = review.old.as_ref().is_none_or(|old| flaw(old).is_some());
-    let is_tracked = TRACKED.is_on(secret) && TRACKING.mode(cluster).is_some();
-    if let Some(flaw) = flaw(secret).filter(|_| !was_broken) {
-        let message = format!(
-            "this is the pull Secret of HostedCluster \"{name}\", and after this edit it {flaw}; correct it"
-        );
-        // Half a consent to tracking is no consent to a denial.
-        if is_tracked || WATCHED.is_on(secret) {
-            review
-                .report
-                .add(Rule::CredentialsInvalid, KEY_PATH, &message);
-        } else {
-            review
-                .report
-                .warn(Rule::CredentialsInvalid, KEY_PATH, &message);
+/// Judges an edit of a Secret's content, for each cluster that has it as its pull Secret.
+pub fn judge_edit(context: Context<'_>, clusters: &[Object<'_>]) -> Vec<Note> {
+    let secret = context.write.new;
+    let was_broken = context.write.old.is_none_or(|old| flaw(old).is_some());
+    let new_flaw = flaw(secret).filter(|_| !was_broken);
+    let digest = credentials::digest(secret, Some(KEY));
+    let judge = |cluster: &Object<'_>| {
+        let is_tracked = TRACKED.is_on(secret) && TRACKING.mode(cluster).is_some();
+        if let Some(flaw) = new_flaw {
+            let message = format!(
+                "this is the pull Secret of HostedCluster \"{}\", and after this edit it {flaw}; correct it",
+                clip(cluster.name(), 63)
+            );
+            let note = Note::new(Rule::CredentialsInvalid, KEY_PATH, message);
+            // Half a consent to tracking is no consent to a denial.
+            return if is_tracked || WATCHED.is_on(secret) {
+                note
+            } else {
+                note.warning()
+            };
         }
-        return;
-    }
-    // A repair must pass: until then the pools do not reconcile at all.
-    let is_enforced = is_tracked
-        && TRACKING.is_strong(cluster)
-        && review.cluster.allows(Resource::Secrets)
-        && !was_broken;
-    let (action, verdict) = if is_enforced {
+        // A repair must pass: until then the pools do not reconcile at all.
+        let is_enforced = is_tracked
+            && TRACKING.is_strong(cluster)
+            && context.cluster.allows(Resource::Secrets)
+            && !was_broken;
+        edit_in_place(cluster, &digest, is_enforced)
+    };
+    let users = clusters
+        .iter()
+        .filter(|cluster| cluster.at(NAME).text() == secret.name());
+    users.map(judge).collect()
+}
+
+fn edit_in_place(cluster: &Object<'_>, digest: &str, is_enforced: bool) -> Note {
+    let (level, verdict) = if is_enforced {
         (
-            Action::Deny,
+            Level::Deny,
             "enforces rotation by name, since an edit does not reach all nodes",
         )
     } else {
         (
-            Action::Warn,
+            Level::Warn,
             "uses this pull Secret, but an edit starts no rollout, and new nodes can fail to join",
         )
     };
-    let message = format!("HostedCluster \"{name}\" {verdict}; rotate it under a new name:");
-    let mut finding = review.report.add_as(action, RULE, KEY_PATH, &message);
-    explain_rotation(
-        &mut finding,
-        cluster,
-        &credentials::digest(secret, Some(KEY)),
+    let message = format!(
+        "HostedCluster \"{}\" {verdict}; rotate it under a new name:",
+        clip(cluster.name(), 63)
     );
-    if is_enforced {
-        finding.help(&format!(
-            "in an emergency, remove the label {TRACK_CREDENTIALS} in the same edit"
-        ));
-    }
+    let way_out = is_enforced
+        .then(|| format!("in an emergency, remove the label {TRACK_CREDENTIALS} in the same edit"));
+    Note::new(RULE, KEY_PATH, message)
+        .with_level(level)
+        .with_help(rotation_commands(cluster, digest))
+        .with_help(way_out)
 }
 
 /// A new name rolls every pool, even with the same content.
-pub fn check_rename(review: &mut Review<'_, '_>) {
-    let Some(old) = review
+pub fn needless_rename(
+    Context {
+        write,
+        policy,
+        cluster,
+        ..
+    }: Context<'_>,
+) -> Option<Note> {
+    let old = write
         .old
-        .as_ref()
-        .filter(|_| review.write().changes(NAME) && review.report.is_on(Rule::SuspectConfig))
-    else {
-        return;
-    };
-    let [before, after] = [old, &review.new].map(|side| {
-        let fetched = review
-            .cluster
-            .get(Resource::Secrets, side, side.at(NAME).text());
-        match fetched.as_ref().map(Fetched::answer) {
-            Some(Answer::Found(secret)) => Some(credentials::data(&secret).get(KEY).to_json()),
-            _ => None,
-        }
+        .filter(|_| write.changes(NAME) && policy.is_on(Rule::SuspectConfig))?;
+    let [before, after] = [old, write.new].map(|side| {
+        let secret = cluster
+            .get(Resource::Secrets, side, side.at(NAME).text())?
+            .ok()?;
+        Some(credentials::data(&secret).get(KEY).to_json())
     });
-    if before.is_some() && before == after {
-        review.report.add_at(Rule::SuspectConfig, NAME, "names a Secret with the same content as the old one, and still rolls every pool; keep the old name, unless this delivers an earlier edit");
-    }
+    let text = "names a Secret with the same content as the old one, and still rolls every pool; keep the old name, unless this delivers an earlier edit";
+    (before? == after?).then(|| Note::at(Rule::SuspectConfig, NAME, text))
 }

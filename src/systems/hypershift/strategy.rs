@@ -2,22 +2,13 @@
 
 use chrono::DateTime;
 
-use crate::engine::{Certainty, Effect, Input, Pool, Unit};
+use crate::base::text::is_go_true;
 use crate::json::Json;
-use crate::object::Object;
-use crate::text::is_go_true;
-use crate::version::Version;
+use crate::kube::object::Object;
+use crate::kube::version::{Version, image_tag};
 
 pub const PAUSED_UNTIL: &str = "spec.pausedUntil";
-
-/// What a field feeds.
-#[derive(Clone, Copy)]
-pub enum Class {
-    /// The nodes' configuration.
-    Config,
-    /// The machine template.
-    Template,
-}
+pub const RELEASE: &str = "spec.release.image";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strategy {
@@ -44,21 +35,9 @@ impl Strategy {
     pub fn replaces(self) -> bool {
         matches!(self, Strategy::Rolling | Strategy::OnDelete)
     }
-
-    /// Gives an input its effect under this strategy.
-    pub fn feeds<'a>(self, class: Class, certainty: Certainty, input: Input<'a>) -> Input<'a> {
-        let effect = match (self, class) {
-            (Strategy::Rolling | Strategy::OnDelete, _) => Effect::Replace,
-            (Strategy::InPlace, Class::Config) => Effect::InPlace,
-            (Strategy::InPlace, Class::Template) | (Strategy::Unmanaged, _) => Effect::NewOnly,
-        };
-        input
-            .causes(effect, certainty)
-            .hashed(effect.is_disruptive() && certainty > Certainty::May)
-    }
 }
 
-pub fn has_no_machines(object: &Object<'_>) -> bool {
+fn has_no_machines(object: &Object<'_>) -> bool {
     object.at("spec.platform.type").text() == "None"
         || object.at("spec.platform.ibmcloud.providerType").text() == "UPI"
 }
@@ -102,36 +81,5 @@ pub fn node_count(pool: &Object<'_>) -> Option<u64> {
 
 /// The version that a release image's tag shows.
 pub fn tag_version(image: &Json<'_>) -> Option<Version> {
-    let (_, tag) = image.text().split('@').next()?.rsplit_once(':')?;
-    Version::parse(tag)
-}
-
-/// A NodePool as the engine sees it. `stored` is the same pool as the cluster has it.
-pub fn pool<'a>(
-    name: &str,
-    node_pool: &Object<'_>,
-    stored: Option<&Object<'_>>,
-    inputs: Vec<Input<'a>>,
-) -> Pool<'a> {
-    let strategy = Strategy::of(node_pool);
-    let mut pool = Pool::new(name, Unit::Nodes, node_count(node_pool), inputs);
-    if is_paused(node_pool, stored) {
-        pool.held = Some("until the NodePool's pause ends");
-    } else if strategy == Strategy::OnDelete {
-        pool.held = Some("until you delete each machine (OnDelete)");
-    }
-    if strategy == Strategy::InPlace {
-        pool = pool.note(
-            Effect::InPlace,
-            "each node is drained and rebooted on its machine",
-        );
-    }
-    pool
-}
-
-/// A cluster's pause holds the Cluster API, which only the replacing strategies are known to need.
-pub fn hold_with_cluster(pool: &mut Pool<'_>, strategy: Strategy, cluster: &Object<'_>) {
-    if strategy.replaces() && is_paused(cluster, None) {
-        pool.held = pool.held.or(Some("until the HostedCluster's pause ends"));
-    }
+    Version::parse(image_tag(image.text())?)
 }

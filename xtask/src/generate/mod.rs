@@ -3,6 +3,7 @@
 mod artifacthub;
 mod deploy;
 mod files;
+mod input_reference;
 mod policy_metadata;
 mod questions;
 mod rule_reference;
@@ -32,6 +33,7 @@ pub fn files() -> Result<Files> {
     let schema = serde_json::to_string_pretty(&settings_schema::schema())?;
     files.add("settings.schema.json", schema + "\n");
     files.add("docs/reference/rules.md", rule_reference::page());
+    input_reference::add_to(&mut files);
     deploy::add_to(&mut files)?;
     Ok(files)
 }

@@ -1,23 +1,27 @@
 //! `questions-ui.yml`, the settings form of Kubewarden's UI.
 
 use poolwarden::Rule;
+use poolwarden::lookup::Resource;
 use serde_json::{Value, json};
 
-use super::settings_schema::{EXEMPT_USERS, MIN_AFFECTED, action_names, lookups_description};
+use super::rule_reference::action_names;
+use super::settings_schema::schema;
 
 pub fn questions() -> Value {
+    let schema = schema();
+    let lookups = Vec::from_iter(Resource::ALL.iter().map(|kind| kind.word())).join(", ");
     let general = [
         json!({
             "variable": "approval.minAffected", "label": "Approval threshold", "type": "int",
-            "group": "Settings", "description": MIN_AFFECTED,
+            "group": "Settings", "description": schema["$defs"]["ApprovalSpec"]["properties"]["minAffected"]["description"],
         }),
         json!({
             "variable": "lookups", "label": "Lookups", "type": "array[", "default": [],
-            "group": "Settings", "description": lookups_description(),
+            "group": "Settings", "description": format!("What the policy may read from the cluster: any of {lookups}."),
         }),
         json!({
             "variable": "exemptUsers", "label": "Exempt users", "type": "array[", "default": [],
-            "group": "Settings", "description": EXEMPT_USERS,
+            "group": "Settings", "description": schema["properties"]["exemptUsers"]["description"],
         }),
     ];
     let rules = Rule::ALL.iter().map(|&rule| {

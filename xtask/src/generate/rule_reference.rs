@@ -3,7 +3,6 @@
 use poolwarden::Rule;
 
 use super::files::NOTICE;
-use super::settings_schema::action_names;
 
 const INTRODUCTION: &str = "\
 # Rules
@@ -35,4 +34,8 @@ fn row(rule: Rule) -> String {
 
 fn section(rule: Rule) -> String {
     format!("\n## {}\n\n{}\n", rule.id(), rule.explanation().trim())
+}
+
+pub fn action_names(rule: Rule) -> Vec<&'static str> {
+    rule.actions().iter().map(|it| it.as_str()).collect()
 }

@@ -1,20 +1,12 @@
 use serde_json::Value;
 
 use super::*;
-use crate::json::{NULL, Plan, parse, tree};
-use crate::object::{Object, Write};
-use crate::systems::gardener::{SHOOTS, shoot};
+use crate::json::tree;
 
-fn upstream(shoot: &Value, pool: &Value) -> BTreeMap<&'static str, String> {
-    let text = shoot.to_string();
-    let mut object = Object::new(&parse(&text, Plan::Object).unwrap(), NULL);
-    assert!(object.read(SHOOTS.kinds[0].sections, None).is_ok());
-    let pools = shoot::describe(&object, Write::new(&None, &object));
-    let pool = pools
-        .iter()
-        .find(|described| *pool == *described.name)
-        .unwrap();
-    pool.upstream.as_ref().unwrap()()
+fn upstream(shoot: &Value, pool: &Value) -> UpstreamValues {
+    let (text, pool) = (shoot.to_string(), pool.as_str().unwrap());
+    let mut values = upstream_values(&Object::new(&tree(&text), ""), &[pool].into());
+    values.remove(pool).unwrap()
 }
 
 #[test]

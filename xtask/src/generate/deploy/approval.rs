@@ -1,6 +1,5 @@
 //! Turns approval on, and keeps it in force while the policy's server is down.
 
-use poolwarden::Rule;
 use poolwarden::registry::{Kind, System};
 use serde_json::{Value, json};
 
@@ -18,16 +17,12 @@ pub fn add_on(system: &System) -> Option<AddOn> {
     if gated.is_empty() {
         return None;
     }
-    let others = Rule::ALL
-        .iter()
-        .filter(|&&rule| rule != Rule::RolloutApproval);
-    let others_off = Value::Object(others.map(|r| (r.id().to_owned(), json!("off"))).collect());
     let spec = json!({
         "matchConditions": match_conditions(system, &gated),
         "rules": admission_rules(gated, &["UPDATE"]),
         "mutating": false,
         "failurePolicy": "Fail",
-        "settings": {"rules": others_off},
+        "settings": {"gate": true},
     });
     let patch = json!([
         // A gate without the other policies' lookups would ask for another token,

@@ -21,7 +21,7 @@ pub fn add_on(system: &System) -> Option<AddOn> {
     let kinds = system.kinds.iter().filter(|kind| kind.needs_lookups);
     objects.extend(policy::mutating(system, kinds));
 
-    let names = Vec::from_iter(system.lookups.iter().map(|resource| resource.plural()));
+    let names = Vec::from_iter(system.lookups.iter().map(|resource| resource.word()));
     let patch = json!([
         {"op": "replace", "path": "/spec/settings/lookups", "value": names},
         {"op": "add", "path": "/spec/contextAwareResources", "value": grants(system.lookups)},

@@ -1,0 +1,83 @@
+//! What front ends need to know of a kind, built in or declared.
+
+use crate::base::held::Text;
+use crate::describe::format::model::Test;
+use crate::kube::selector::Label;
+use crate::review::catalog::{self, KnownKind};
+use crate::settings::Settings;
+use crate::systems::registry::System;
+
+/// A kind that is judged under some settings.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct KindInfo<'s> {
+    /// The system that it belongs to, or `None` if the settings declare it.
+    pub system: Option<&'static System>,
+    /// Its API group, empty for the core group.
+    pub group: &'s str,
+    /// The API versions that it is described for.
+    pub versions: Vec<&'s str>,
+    /// Its name.
+    pub kind: &'s str,
+    /// Its resource name.
+    pub plural: &'s str,
+    /// If any, only objects with one of these labels are judged.
+    pub labels: &'static [Label],
+    /// Whether `approval` applies to it.
+    pub gated: bool,
+    /// Whether it is judged only with lookups.
+    pub needs_lookups: bool,
+    /// Whether its objects have no namespace.
+    pub is_cluster_scoped: bool,
+    /// Whether it comes from the settings.
+    pub is_declared: bool,
+    /// Whether its objects have pools.
+    pub has_pools: bool,
+    /// The top-level keys, besides `metadata`, in which a requester can change a pool.
+    pub sections: Vec<&'s str>,
+    /// The finalizers that are guarded.
+    pub finalizers: Vec<&'s str>,
+    /// An object whose controller is of this API group has no pools and is never denied.
+    pub managed_by: Option<&'s str>,
+}
+
+impl<'s> KindInfo<'s> {
+    fn new(kind: KnownKind<'s>) -> Self {
+        let description = kind.description();
+        let text = |text: &'s Text| &**text;
+        let managed = description
+            .managed
+            .and_then(|fact| description.facts.get(fact));
+        KindInfo {
+            system: kind.system,
+            group: &description.group,
+            versions: description.versions.iter().map(text).collect(),
+            kind: &description.kind,
+            plural: &description.plural,
+            labels: kind.labels,
+            gated: description.is_gated,
+            needs_lookups: kind.needs_lookups,
+            is_cluster_scoped: description.is_cluster_scoped,
+            is_declared: kind.system.is_none(),
+            has_pools: !description.pools.is_empty(),
+            sections: description.configuration_sections().collect(),
+            finalizers: description
+                .finalizers
+                .iter()
+                .map(|finalizer| text(&finalizer.name))
+                .collect(),
+            managed_by: managed.and_then(|fact| match &fact.test {
+                Test::OwnedBy(group) => Some(text(group)),
+                _ => None,
+            }),
+        }
+    }
+}
+
+impl Settings {
+    /// Every kind that is judged: the built-in ones by system, then the declared ones. A core
+    /// kind is listed once for each use that a system has for it.
+    pub fn kinds(&self) -> Vec<KindInfo<'_>> {
+        catalog::all(self).map(KindInfo::new).collect()
+    }
+}

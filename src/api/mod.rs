@@ -1,0 +1,9 @@
+//! Layer 11: the public paths, and what only callers outside the crate need.
+
+pub mod kinds;
+pub mod lookup;
+pub mod pools;
+pub mod protocol;
+#[cfg(feature = "reference")]
+pub mod reference;
+pub mod registry;

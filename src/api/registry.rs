@@ -1,0 +1,4 @@
+//! The built-in systems and kinds. `deploy/` and the policy's metadata come from here.
+
+pub use crate::kube::selector::Label;
+pub use crate::systems::registry::{Kind, SYSTEMS, System};

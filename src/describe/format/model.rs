@@ -1,0 +1,250 @@
+//! A kind as the compiler leaves it. `build/emit.rs` writes these types out as statics.
+
+pub use super::spec::{Subject, Unit};
+use crate::base::held::{List, Text};
+use crate::json::path::Path;
+use crate::json::shape::Field;
+use crate::outcome::forecast::{Certainty, Effect, Impact};
+
+/// A position in [`Description::facts`].
+pub type FactId = usize;
+/// A position in [`Description::readings`].
+pub type ReadingId = usize;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Description {
+    pub group: Text,
+    pub kind: Text,
+    pub plural: Text,
+    pub versions: List<Text>,
+    pub is_for_any_version: bool,
+    pub is_cluster_scoped: bool,
+    pub is_gated: bool,
+    pub is_stamped: bool,
+    pub finalizers: List<Finalizer>,
+    pub managed: Option<FactId>,
+    /// The top-level members that are read, with the types that they must have.
+    pub sections: List<Field>,
+    pub rolling_annotations: List<Text>,
+    /// The labels and annotations that a declared kind reads, which its author need not list.
+    pub rolling_metadata: List<Path>,
+    /// Every condition, named or not, each once and after those that it uses.
+    pub facts: List<Fact>,
+    /// Every value in every form that some row needs, each once.
+    pub readings: List<Reading>,
+    pub pools: List<PoolRules>,
+    pub members: List<PoolRules>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finalizer {
+    pub name: Text,
+    /// What happens if the object goes without it.
+    pub leak: Text,
+}
+
+/// A function of the system's own, by its position among those of its type.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Function {
+    pub name: Text,
+    pub position: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    /// Whether the path starts at the pool's item or member, and not at the object.
+    pub is_in_item: bool,
+    pub path: Path,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fact {
+    pub name: Option<Text>,
+    pub test: Test,
+    /// If not, it is decided once for each side.
+    pub is_per_pool: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Test {
+    All(List<FactId>),
+    Any(List<FactId>),
+    Not(FactId),
+    Changed(List<Path>),
+    OwnedBy(Text),
+    Code(Function),
+    Value(Option<Subject>, Place, List<Form>, Expectation),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Expectation {
+    Is(List<Literal>),
+    Set(bool),
+    Above(i64),
+    /// Major, minor and patch.
+    VersionBelow(u64, u64, u64),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Literal {
+    Null,
+    Flag(bool),
+    Int(i64),
+    Text(Text),
+}
+
+/// One step to a normal form. **A released form never changes**: hashes are made of its results.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Form {
+    Pruned,
+    Labels,
+    LabelSelector,
+    ByName,
+    Set,
+    ZeroIsAbsent,
+    Text,
+    Trimmed,
+    Minor,
+    ImageTag,
+    Printed,
+    Amount,
+    Digest,
+    Only(List<Text>),
+    Without(List<Text>),
+    Keep(List<Literal>),
+    Drop(List<Literal>),
+    As(Literal),
+    Items(List<Form>),
+    Values(List<Form>),
+    Code(Function),
+}
+
+pub const NAMED_FORMS: [(&str, Form); 13] = [
+    ("pruned", Form::Pruned),
+    ("labels", Form::Labels),
+    ("label-selector", Form::LabelSelector),
+    ("by-name", Form::ByName),
+    ("set", Form::Set),
+    ("zero-is-absent", Form::ZeroIsAbsent),
+    ("text", Form::Text),
+    ("trimmed", Form::Trimmed),
+    ("minor", Form::Minor),
+    ("image-tag", Form::ImageTag),
+    ("printed", Form::Printed),
+    ("amount", Form::Amount),
+    ("digest", Form::Digest),
+];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reading {
+    pub source: Source,
+    pub form: List<Form>,
+    /// For a reading of an item, the position of its pool's rules: two lists can inherit
+    /// different blocks under one name.
+    pub list: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Source {
+    /// With the place to read if the first has no text.
+    Place(Place, Option<Place>),
+    Fact(FactId),
+    Code(Function),
+    /// The function gives a map by pool name, so that it goes through the object only once.
+    CodeByPool(Function),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PoolRules {
+    pub naming: Naming,
+    pub when: Option<FactId>,
+    /// The item's own block, and the shared one that stands in for it.
+    pub inherit: List<(Path, Path)>,
+    pub unit: Unit,
+    pub count: List<Count>,
+    pub holds: List<Hold>,
+    pub notes: List<PoolNote>,
+    pub rows: List<Row>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Naming {
+    Single(Text),
+    /// The list, and the key of each item's name.
+    Each(Path, Text),
+    /// The member's name, followed by `/` and this text if it has several pools.
+    Member(Option<Text>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Count {
+    Fixed(u64),
+    /// With the size if it is not set.
+    At(Place, Option<u64>),
+    Code(Function),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hold {
+    pub when: Option<FactId>,
+    pub text: Text,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PoolNote {
+    pub effect: Effect,
+    pub when: Option<FactId>,
+    pub text: Text,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    pub name: Text,
+    pub reading: ReadingId,
+    /// Paths to name in the forecast, each with the fact that the write changes it.
+    pub shown_at: List<(FactId, Text)>,
+    pub when: Option<FactId>,
+    pub cases: List<Case>,
+    pub weigher: Option<Weigher>,
+    /// `None` leaves it to the effect.
+    pub is_hashed: Option<bool>,
+    pub is_gated: bool,
+    /// Values are shown only for paths with one of these endings.
+    pub printable: List<Text>,
+    pub adviser: Option<Function>,
+    /// Whether the pool's holds leave it alone.
+    pub is_immediate: bool,
+    pub holds: List<Hold>,
+    /// Whether it came after hashes and tokens of its kind were stored.
+    pub is_later: bool,
+    pub is_retired: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Case {
+    pub when: Option<FactId>,
+    pub impact: Impact,
+    pub note: Option<Text>,
+}
+
+impl Case {
+    pub fn is_hashed_by_default(&self) -> bool {
+        self.impact.effect >= Effect::InPlace && self.impact.certainty > Certainty::May
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Weigher {
+    UnlessDefault,
+    TurnedOn,
+    NewlySet,
+    SwapIsLikely,
+    Code(Function),
+}
+
+pub const NAMED_WEIGHERS: [(&str, Weigher); 4] = [
+    ("unless-default", Weigher::UnlessDefault),
+    ("turned-on", Weigher::TurnedOn),
+    ("newly-set", Weigher::NewlySet),
+    ("swap-is-likely", Weigher::SwapIsLikely),
+];

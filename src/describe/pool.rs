@@ -1,0 +1,118 @@
+//! One side of a write, as pools.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::format::model::{Case, Form, PoolNote, PoolRules, Reading, Row, Source};
+use super::forms::normalise;
+use super::functions::Functions;
+use crate::base::held::Text;
+use crate::json::Json;
+use crate::json::path::joined_path;
+
+/// A set of things that are replaced together.
+pub struct Pool<'a> {
+    pub rules: &'a PoolRules,
+    pub name: String,
+    /// Where the pool is declared, if it is an item of a list and so can be removed.
+    pub path: Option<String>,
+    pub count: Option<u64>,
+    /// What holds changes to this pool. Completes "deferred …".
+    pub held: Option<&'a Text>,
+    pub notes: Vec<&'a PoolNote>,
+    /// One for each row of `rules`, so that the two sides of a write line up.
+    pub cells: Vec<Cell<'a>>,
+}
+
+/// One row, for one pool on one side.
+pub struct Cell<'a> {
+    pub row: &'a Row,
+    pub value: Rc<Value<'a>>,
+    /// What a change of the value does here, if anything.
+    pub case: Option<&'a Case>,
+    pub is_hashed: bool,
+    /// A hold of the row's own.
+    pub held: Option<&'a Text>,
+    pub shown_at: Option<&'a Text>,
+}
+
+impl Cell<'_> {
+    /// Whether a change of it counts towards `approval`.
+    pub fn needs_approval(&self) -> bool {
+        let is_disruptive = |case: &Case| case.impact.effect.is_disruptive();
+        self.row.is_gated && self.case.is_some_and(is_disruptive)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// Where its row says.
+    Own,
+    /// In the shared block at this position of the pool's `inherit`.
+    Inherited(usize),
+    /// At its row's `else`.
+    Fallback,
+}
+
+/// A value in one form. One that is not the pool's own is shared by all pools of a side, so
+/// that it is normalised and digested once.
+pub struct Value<'a> {
+    pub written: Json<'a>,
+    pub origin: Origin,
+    pub is_shared: bool,
+    pub reading: &'a Reading,
+    pub functions: &'a Functions,
+    normal: OnceCell<Json<'a>>,
+    /// Its text in hashes and tokens, once `rollout/stored/` has made it.
+    pub stored_text: OnceCell<String>,
+}
+
+impl<'a> Value<'a> {
+    pub(super) fn new(
+        (written, origin): (Json<'a>, Origin),
+        is_shared: bool,
+        reading: &'a Reading,
+        functions: &'a Functions,
+    ) -> Rc<Self> {
+        Rc::new(Value {
+            written,
+            origin,
+            is_shared,
+            reading,
+            functions,
+            normal: OnceCell::new(),
+            stored_text: OnceCell::new(),
+        })
+    }
+
+    pub fn normal(&self) -> &Json<'a> {
+        let form: &[Form] = &self.reading.form;
+        self.normal
+            .get_or_init(|| normalise(&self.written, form, self.functions))
+    }
+
+    pub fn is_inherited(&self) -> bool {
+        matches!(self.origin, Origin::Inherited(_))
+    }
+}
+
+impl<'a> Pool<'a> {
+    /// Where a row that differs was edited. `new` is this pool's cell.
+    pub fn edited_path(&self, old: &Cell<'a>, new: &Cell<'a>) -> String {
+        let place = match (&new.value.reading.source, new.value.origin, new.shown_at) {
+            (_, _, Some(path)) => return path.to_string(),
+            (Source::Place(_, Some(fallback)), Origin::Fallback, _) => fallback,
+            (Source::Place(place, _), ..) => place,
+            _ => return new.row.name.to_string(),
+        };
+        // Of an inherited value and the pool's own, the latter is the one that was edited.
+        if let (Origin::Inherited(position), true) = (new.value.origin, old.value.is_inherited())
+            && let Some((own, shared)) = self.rules.inherit.get(position)
+        {
+            let rest = place.path.0.get(own.0.len()..).unwrap_or_default();
+            return joined_path(&shared.to_string(), rest);
+        }
+        let item = self.path.as_deref().filter(|_| place.is_in_item);
+        joined_path(item.unwrap_or_default(), &place.path.0)
+    }
+}

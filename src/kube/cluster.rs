@@ -1,0 +1,142 @@
+//! What checks see of the cluster: only the allowed kinds, each question asked once.
+
+use std::collections::BTreeMap;
+
+use elsa::FrozenBTreeMap;
+use serde_json::value::RawValue;
+
+use super::lookups::{Failure, Lookups, Query};
+use super::object::Object;
+use super::resource::Resource;
+use crate::base::text::is_object_name;
+use crate::json::shape::{Field, Shape, field};
+use crate::json::{self, Json, Plan};
+
+static SECTIONS: [Field; 4] = [
+    field("data", Shape::TEXT_MAP),
+    field("spec", Shape::MAP),
+    field("status", Shape::Any),
+    field("stringData", Shape::TEXT_MAP),
+];
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Question {
+    Get {
+        resource: Resource,
+        namespace: String,
+        name: String,
+    },
+    Select(Resource, Query),
+}
+
+impl Question {
+    pub fn put_to(&self, lookups: &mut dyn Lookups) -> Result<String, Failure> {
+        let bytes = match self {
+            Question::Get {
+                resource,
+                namespace,
+                name,
+            } => lookups.get(*resource, namespace, name),
+            Question::Select(resource, query) => lookups.select(*resource, query),
+        };
+        String::from_utf8(bytes?).map_err(|_| Failure::Garbled)
+    }
+}
+
+pub struct Cluster<'r> {
+    allowed: &'r [Resource],
+    ask: &'r dyn Fn(&Question) -> Result<String, Failure>,
+    /// It only grows, so the objects that checks get can borrow from it.
+    replies: FrozenBTreeMap<Question, Box<Result<String, Failure>>>,
+}
+
+impl<'r> Cluster<'r> {
+    pub fn new(
+        allowed: &'r [Resource],
+        ask: &'r dyn Fn(&Question) -> Result<String, Failure>,
+    ) -> Self {
+        Cluster {
+            allowed,
+            ask,
+            replies: FrozenBTreeMap::new(),
+        }
+    }
+
+    pub fn allows(&self, resource: Resource) -> bool {
+        self.allowed.contains(&resource)
+    }
+
+    /// Gets what `from` refers to, in its own namespace. `None` if the settings forbid it.
+    pub fn get(
+        &self,
+        resource: Resource,
+        from: &Object<'_>,
+        name: &str,
+    ) -> Option<Result<Object<'_>, Failure>> {
+        self.allows(resource).then(|| {
+            // The host puts the name into a URL path.
+            if !is_object_name(name) {
+                return Err(Failure::NotFound);
+            }
+            let text = self.reply(Question::Get {
+                resource,
+                namespace: from.namespace().to_owned(),
+                name: name.to_owned(),
+            })?;
+            let object = named_object(text).filter(|object| object.name() == name);
+            object.and_then(with_sections).ok_or(Failure::Garbled)
+        })
+    }
+
+    /// The live objects that fit the query, sorted by name. `None` if the settings forbid it.
+    pub fn select(
+        &self,
+        resource: Resource,
+        query: &Query,
+    ) -> Option<Result<Vec<Object<'_>>, Failure>> {
+        self.allows(resource).then(|| {
+            let text = self.reply(Question::Select(resource, query.clone()))?;
+            items(text, query).ok_or(Failure::Garbled)
+        })
+    }
+
+    fn reply(&self, question: Question) -> Result<&str, Failure> {
+        let reply = self.replies.get(&question).unwrap_or_else(|| {
+            let reply = Box::new((self.ask)(&question));
+            self.replies.insert(question, reply)
+        });
+        reply.as_deref().map_err(|failure| *failure)
+    }
+}
+
+/// One unreadable item spoils the list: leaving it out would make a rollout look smaller.
+fn items<'t>(text: &'t str, query: &Query) -> Option<Vec<Object<'t>>> {
+    let list = json::parse(text, Plan::Shallow).ok()?;
+    let Json::Raw(items) = *list.get("items") else {
+        return None;
+    };
+    let mut by_name = BTreeMap::new();
+    for item in serde_json::from_str::<Vec<&RawValue>>(items.get()).ok()? {
+        let object = named_object(item.get())?;
+        let namespace = query.namespace.as_deref();
+        if object.is_terminating() || namespace.is_some_and(|name| name != object.namespace()) {
+            continue;
+        }
+        let object = with_sections(object)?;
+        let field = query.field.as_ref();
+        if field.is_none_or(|(path, value)| object.at(path).text() == value) {
+            let key = (object.name().to_owned(), object.namespace().to_owned());
+            by_name.insert(key, object);
+        }
+    }
+    Some(by_name.into_values().collect())
+}
+
+fn named_object(text: &str) -> Option<Object<'_>> {
+    let object = Object::new(&json::parse(text, Plan::Object).ok()?, "");
+    Some(object).filter(|object| !object.name().is_empty())
+}
+
+fn with_sections(mut object: Object<'_>) -> Option<Object<'_>> {
+    object.read(&SECTIONS, None).ok().map(|()| object)
+}

@@ -1,0 +1,87 @@
+//! Reading other objects from the cluster.
+
+use super::resource::Resource;
+
+/// Where other objects come from. Answers are JSON, and are not trusted to be well formed.
+pub trait Lookups {
+    /// One object, fresh from the API server.
+    fn get(&mut self, resource: Resource, namespace: &str, name: &str) -> Result<Vec<u8>, Failure>;
+    /// All objects of a kind in all namespaces, as `{"items": […]}`.
+    fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure>;
+    /// Like [`Lookups::list`], where only the objects that fit the query are wanted. Others may
+    /// come too, so this needs writing only where it saves work.
+    fn select(&mut self, resource: Resource, _query: &Query) -> Result<Vec<u8>, Failure> {
+        self.list(resource)
+    }
+}
+
+/// Which objects of a list are wanted.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Query {
+    /// Their namespace, or `None` for all.
+    pub namespace: Option<String>,
+    /// A dotted path, and the text that they have there.
+    pub field: Option<(&'static str, String)>,
+}
+
+impl Query {
+    pub(crate) fn in_namespace(namespace: &str) -> Self {
+        Query {
+            namespace: Some(namespace.to_owned()),
+            field: None,
+        }
+    }
+
+    pub(crate) fn having(self, path: &'static str, value: &str) -> Self {
+        let field = Some((path, value.to_owned()));
+        Query { field, ..self }
+    }
+}
+
+/// Why a lookup gave no object. Only `NotFound` means that there is none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The object does not exist.
+    NotFound,
+    /// The cluster does not have this kind.
+    NotServed,
+    /// RBAC refuses the policy server.
+    Forbidden,
+    /// The policy's `contextAwareResources` lack this kind.
+    NotGranted,
+    /// The answer is not the object that was asked for.
+    Garbled,
+    /// Anything else.
+    Other,
+}
+
+impl Failure {
+    /// Kubewarden's errors are plain text, without a code. That text is never passed on.
+    pub fn from_host_error(text: &str) -> Self {
+        let says = |words| text.contains(words);
+        if says("has not been granted access") {
+            Failure::NotGranted
+        } else if says("Forbidden") && says("ApiError") {
+            Failure::Forbidden
+        } else if says("Cannot find ") && says(" named '") {
+            Failure::NotFound
+        } else if says("Cannot find resource ") || says("error finding resource") {
+            Failure::NotServed
+        } else {
+            Failure::Other
+        }
+    }
+
+    pub(crate) fn cause(self) -> &'static str {
+        match self {
+            Failure::NotFound => "it was not found",
+            Failure::NotServed => "the cluster does not serve this kind",
+            Failure::Forbidden => "RBAC has forbidden it to the policy server",
+            Failure::NotGranted => "it is not granted in the policy's contextAwareResources",
+            Failure::Garbled => "the reply was garbled",
+            Failure::Other => "the lookup failed; see the policy server's log",
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! An AdmissionRequest.
+
+use std::fmt;
+
+use super::object::Object;
+use crate::base::held::Held;
+use crate::json::shape::{Field, Shape, field};
+use crate::json::{self, Json, Plan};
+
+static KIND: [Field; 2] = [field("group", Shape::Text), field("kind", Shape::Text)];
+static SHAPE: Shape = Shape::Fields(Held::Static(&[
+    field("kind", Shape::Fields(Held::Static(&KIND))),
+    field("operation", Shape::Text),
+    field("subResource", Shape::Text),
+]));
+
+/// The identity of a kind. Neither a bare kind nor a plural is one: two systems have a NodePool.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct GroupKind<'a> {
+    pub group: &'a str,
+    pub kind: &'a str,
+}
+
+/// An AdmissionRequest, borrowed from its JSON text.
+#[derive(Clone)]
+pub struct Request<'a> {
+    json: Json<'a>,
+    pub(crate) is_strict: bool,
+}
+
+/// Why a text is no AdmissionRequest. It never quotes the text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InvalidRequest(pub(crate) String);
+
+impl<'a> Request<'a> {
+    /// Reads a bare AdmissionRequest: the `request` member of an AdmissionReview.
+    pub fn parse(text: &'a str) -> Result<Self, InvalidRequest> {
+        let request = json::parse(text, Plan::Request);
+        Self::from_json(request.map_err(|error| InvalidRequest(format!("request is {error}")))?)
+    }
+
+    pub(crate) fn from_json(request: Json<'a>) -> Result<Self, InvalidRequest> {
+        if let Err(error) = SHAPE.check(&request) {
+            let error = error.under("request");
+            return Err(InvalidRequest(format!("{} {}", error.path, error.problem)));
+        }
+        let mut required = ["kind.kind", "operation"].into_iter();
+        match required.find(|path| request.at(path).is_null()) {
+            Some(path) => Err(InvalidRequest(format!("request.{path} is missing"))),
+            None => Ok(Request {
+                json: request,
+                is_strict: false,
+            }),
+        }
+    }
+
+    /// The same request for a review before anything is applied. A cluster admits the CREATE of
+    /// a faulty chart-made object, since refusing it would strand the rest of its release. That
+    /// reason does not hold here, and so the fault is denied.
+    #[must_use]
+    pub fn strict(self) -> Self {
+        Request {
+            is_strict: true,
+            ..self
+        }
+    }
+
+    pub(crate) fn at(&self, path: &str) -> &Json<'a> {
+        self.json.at(path)
+    }
+
+    pub(crate) fn group_kind(&self) -> GroupKind<'_> {
+        GroupKind {
+            group: self.at("kind.group").text(),
+            kind: self.at("kind.kind").text(),
+        }
+    }
+
+    /// `object` or `oldObject`.
+    pub(crate) fn object(&self, key: &str) -> Object<'_> {
+        Object::new(self.at(key), self.at("namespace").text())
+    }
+
+    pub(crate) fn username(&self) -> &str {
+        self.at("userInfo.username").text()
+    }
+
+    pub(crate) fn is_update(&self) -> bool {
+        self.at("operation").text() == "UPDATE"
+    }
+
+    /// A CREATE or UPDATE of the main resource. Nothing else is ever judged.
+    pub(crate) fn is_write(&self) -> bool {
+        matches!(self.at("operation").text(), "CREATE" | "UPDATE")
+            && self.at("subResource").text().is_empty()
+    }
+
+    /// Kubewarden's audit scanner replays a stored object as a CREATE by nobody, under its uid.
+    pub(crate) fn is_audit(&self) -> bool {
+        let uid = self.at("uid");
+        self.username().is_empty()
+            && !self.is_update()
+            && uid.is_set()
+            && uid == self.at("object.metadata.uid")
+    }
+}
+
+impl fmt::Display for InvalidRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for InvalidRequest {}

@@ -1,0 +1,90 @@
+//! Lookups without a cluster.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::lookups::{Failure, Lookups, Query};
+use super::resource::Resource;
+use crate::json::{self, Plan};
+
+/// Namespace and name.
+type Address = (String, String);
+/// The objects of a kind by the text at one path, and by namespace.
+type Index = BTreeMap<String, BTreeMap<String, Vec<Address>>>;
+
+/// Answers lookups from a fixed set of objects. What is not among them does not exist.
+#[derive(Debug, Clone, Default)]
+pub struct Snapshot {
+    objects: BTreeMap<Resource, BTreeMap<Address, String>>,
+    /// Made on first use, so that judging many objects does not read each list many times.
+    indexes: BTreeMap<(Resource, &'static str), Index>,
+}
+
+impl Snapshot {
+    /// Objects of kinds that no rule reads are ignored.
+    pub fn new(objects: Vec<Value>) -> Self {
+        let mut snapshot = Snapshot::default();
+        for object in objects {
+            let text = |pointer| {
+                let value = object.pointer(pointer).and_then(Value::as_str);
+                value.unwrap_or_default().to_owned()
+            };
+            let (kind, api_version) = (text("/kind"), text("/apiVersion"));
+            let resource = Resource::ALL
+                .iter()
+                .find(|resource| resource.kind() == kind && resource.api_version() == api_version);
+            if let Some(resource) = resource {
+                let address = (text("/metadata/namespace"), text("/metadata/name"));
+                let of_kind = snapshot.objects.entry(*resource).or_default();
+                of_kind.insert(address, object.to_string());
+            }
+        }
+        snapshot
+    }
+}
+
+impl Lookups for Snapshot {
+    fn get(&mut self, resource: Resource, namespace: &str, name: &str) -> Result<Vec<u8>, Failure> {
+        let of_kind = self.objects.entry(resource).or_default();
+        let object = of_kind.get(&(namespace.to_owned(), name.to_owned()));
+        object
+            .map(|json| json.clone().into_bytes())
+            .ok_or(Failure::NotFound)
+    }
+
+    fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure> {
+        Ok(as_list(self.objects.entry(resource).or_default().values()))
+    }
+
+    fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {
+        let objects = self.objects.entry(resource).or_default();
+        // No object has a text at the empty path, so a query without a field finds them all.
+        let (path, value) = query.field.clone().unwrap_or_default();
+        let index = self.indexes.entry((resource, path));
+        let index = index.or_insert_with(|| index_by(path, objects));
+        let by_namespace = index.entry(value).or_default();
+        let addresses: Vec<_> = match &query.namespace {
+            Some(namespace) => by_namespace.get(namespace).into_iter().flatten().collect(),
+            None => by_namespace.values().flatten().collect(),
+        };
+        let found = addresses.into_iter().filter_map(|at| objects.get(at));
+        Ok(as_list(found))
+    }
+}
+
+fn index_by(path: &str, objects: &BTreeMap<Address, String>) -> Index {
+    let mut index = Index::new();
+    for (address @ (namespace, _), text) in objects {
+        let object = json::parse(text, Plan::Tree).unwrap_or_default();
+        let by_namespace = index.entry(object.at(path).text().to_owned()).or_default();
+        let addresses = by_namespace.entry(namespace.clone()).or_default();
+        addresses.push(address.clone());
+    }
+    index
+}
+
+fn as_list<'o>(objects: impl Iterator<Item = &'o String>) -> Vec<u8> {
+    let items: Vec<_> = objects.map(String::as_str).collect();
+    format!("{{\"items\":[{}]}}", items.join(",")).into_bytes()
+}

@@ -1,0 +1,69 @@
+//! What a check has to say. The pipeline decides what becomes of it.
+
+use super::rules::Rule;
+use crate::base::text::clip;
+
+/// Leaves room in a warning for the words after the path.
+const PATH_CHARS: usize = 120;
+
+/// How a note acts, unless its rule is off or the request is exempt.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    /// As the settings say for its rule.
+    Configured,
+    Warn,
+    Deny,
+    /// It tells of an edit that was made.
+    Fixed,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Note {
+    pub rule: Rule,
+    pub level: Level,
+    pub path: String,
+    pub message: String,
+    pub help: Vec<String>,
+    /// Several checks of one request can come to this note, and it is said once.
+    pub is_said_once: bool,
+}
+
+impl Note {
+    pub fn new(rule: Rule, path: &str, message: impl Into<String>) -> Self {
+        Note {
+            rule,
+            level: Level::Configured,
+            path: path.to_owned(),
+            message: message.into(),
+            help: Vec::new(),
+            is_said_once: false,
+        }
+    }
+
+    /// A note whose message begins with the path.
+    pub fn at(rule: Rule, path: &str, rest: &str) -> Self {
+        Note::new(rule, path, format!("{} {rest}", clip(path, PATH_CHARS)))
+    }
+
+    pub fn with_level(self, level: Level) -> Self {
+        Note { level, ..self }
+    }
+
+    /// Only warns, whatever else the rule can do.
+    pub fn warning(self) -> Self {
+        self.with_level(Level::Warn)
+    }
+
+    pub fn said_once(self) -> Self {
+        Note {
+            is_said_once: true,
+            ..self
+        }
+    }
+
+    /// Adds lines on consequences, and on what to do.
+    pub fn with_help(mut self, lines: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.help.extend(lines.into_iter().map(Into::into));
+        self
+    }
+}

@@ -1,0 +1,67 @@
+//! Gathers notes, and decides in one place what becomes of each.
+
+use crate::base::text::without_controls;
+use crate::outcome::note::{Level, Note};
+use crate::outcome::policy::Policy;
+use crate::outcome::rules::{Action, Rule};
+use crate::outcome::verdict::Finding;
+
+pub struct Report<'p> {
+    policy: &'p Policy,
+    /// While set, what would deny only warns.
+    pub is_lenient: bool,
+    findings: Vec<Finding>,
+}
+
+impl<'p> Report<'p> {
+    pub fn new(policy: &'p Policy) -> Self {
+        Report {
+            policy,
+            is_lenient: false,
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, note: Note) {
+        let action = match (self.policy.action(note.rule), note.level) {
+            (Action::Off, _) => return,
+            (configured, Level::Configured) => configured,
+            (_, Level::Warn) => Action::Warn,
+            (_, Level::Deny) => Action::Deny,
+            (_, Level::Fixed) => Action::Fix,
+        };
+        let finding = Finding {
+            rule: note.rule,
+            action: if self.is_lenient {
+                action.min(Action::Warn)
+            } else {
+                action
+            },
+            path: note.path,
+            message: without_controls(note.message),
+            help: note.help.into_iter().map(without_controls).collect(),
+        };
+        if !(note.is_said_once && self.findings.contains(&finding)) {
+            self.findings.push(finding);
+        }
+    }
+
+    pub fn add_all(&mut self, notes: impl IntoIterator<Item = Note>) {
+        notes.into_iter().for_each(|note| self.add(note));
+    }
+
+    /// Denials, then the forecast, then other warnings, then fixes.
+    pub fn into_findings(self) -> Vec<Finding> {
+        let mut ranks: [Vec<Finding>; 4] = Default::default();
+        let [denials, forecast, warnings, fixes] = &mut ranks;
+        for finding in self.findings {
+            match (finding.action, finding.rule) {
+                (Action::Deny, _) => denials.push(finding),
+                (Action::Warn, Rule::Rollout | Rule::RolloutApproval) => forecast.push(finding),
+                (Action::Warn, _) => warnings.push(finding),
+                _ => fixes.push(finding),
+            }
+        }
+        ranks.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! Compares the two sides of a write, pool by pool.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::contrast::{Contrasts, Field};
+use crate::base::held::Text;
+use crate::describe::format::model::{PoolNote, Unit};
+use crate::describe::pool::{Cell, Pool};
+use crate::outcome::forecast::{Certainty, Effect, ForecastEntry, Impact, UpstreamValues};
+
+/// One input that differs.
+pub struct Change {
+    pub impact: Impact,
+    pub held: Option<Text>,
+    pub needs_approval: bool,
+    pub fields: Vec<Field>,
+    pub note: Option<Text>,
+    pub advice: Option<&'static str>,
+}
+
+/// What a write does to one pool.
+pub struct Rollout {
+    pub pool: String,
+    pub unit: Unit,
+    pub count: Option<u64>,
+    /// The strongest of the changes' impacts.
+    pub impact: Impact,
+    pub changes: Vec<Change>,
+    pub notes: Vec<PoolNote>,
+    pub upstream: UpstreamValues,
+}
+
+/// The affected pools, matched by name. A pool that is new affects nothing.
+pub fn compare<'a>(old: &[Pool<'a>], new: &[Pool<'a>]) -> Vec<Rollout> {
+    let mut by_name = BTreeMap::new();
+    by_name.extend(new.iter().map(|pool| (pool.name.as_str(), pool)));
+    let mut contrasts = Contrasts::default();
+    let rollout = |old: &Pool<'a>| match by_name.get(old.name.as_str()) {
+        // A name that moves to another list is another pool.
+        Some(new) if std::ptr::eq(old.rules, new.rules) => changed(old, new, &mut contrasts),
+        _ => removed(old),
+    };
+    old.iter().filter_map(rollout).collect()
+}
+
+fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>, contrasts: &mut Contrasts<'a>) -> Option<Rollout> {
+    let mut changes: Vec<Change> = Vec::new();
+    for (before, after) in old.cells.iter().zip(&new.cells) {
+        let Some(case) = after.case.filter(|_| !after.row.is_retired) else {
+            continue;
+        };
+        let Some((certainty, fields)) = contrasts.of(new, before, after) else {
+            continue;
+        };
+        let impact = Impact {
+            certainty: certainty.min(case.impact.certainty),
+            ..case.impact
+        };
+        // What never reaches running members is not waiting for anything.
+        let waits_with_pool = !after.row.is_immediate && impact.effect != Effect::NewOnly;
+        changes.push(Change {
+            impact,
+            held: after.held.or(new.held.filter(|_| waits_with_pool)).cloned(),
+            needs_approval: after.needs_approval(),
+            fields,
+            note: case.note.clone(),
+            advice: advice(before, after, impact, &changes),
+        });
+    }
+    let mut rollout = Rollout::new(new, changes)?;
+    // An unknown side could be any size, so the other is no bound.
+    rollout.count = old.count.zip(new.count).map(|(old, new)| old.max(new));
+    Some(rollout)
+}
+
+/// Advice is costly, and is worded only if each of an effect's surest changes has some.
+fn advice<'a>(
+    old: &Cell<'a>,
+    new: &Cell<'a>,
+    impact: Impact,
+    earlier: &[Change],
+) -> Option<&'static str> {
+    let advise = new
+        .row
+        .adviser
+        .as_ref()?
+        .among(new.value.functions.advisers)?;
+    let is_moot = earlier.iter().any(|other| {
+        other.impact.effect == impact.effect
+            && (other.impact > impact || (other.impact == impact && other.advice.is_none()))
+    });
+    if is_moot {
+        None
+    } else {
+        advise(&old.value, &new.value)
+    }
+}
+
+fn removed(pool: &Pool<'_>) -> Option<Rollout> {
+    let members = pool.rules.unit.plural();
+    let note = format!(
+        "a pool that is removed or renamed loses all its {members}; restore its name to keep them"
+    );
+    let change = Change {
+        impact: Impact {
+            effect: Effect::Remove,
+            certainty: Certainty::Will,
+        },
+        held: pool.held.cloned(),
+        needs_approval: true,
+        fields: vec![Field {
+            path: pool.path.clone()?,
+            values: None,
+        }],
+        note: Some((&note).into()),
+        advice: None,
+    };
+    Rollout::new(pool, vec![change])
+}
+
+impl Rollout {
+    fn new(pool: &Pool<'_>, changes: Vec<Change>) -> Option<Self> {
+        Some(Rollout {
+            impact: changes.iter().map(|change| change.impact).max()?,
+            pool: pool.name.clone(),
+            unit: pool.rules.unit,
+            count: pool.count,
+            changes,
+            notes: pool.notes.iter().copied().cloned().collect(),
+            upstream: BTreeMap::new(),
+        })
+    }
+
+    /// The changes that have exactly this impact.
+    pub fn with_impact(&self, impact: Impact) -> impl Iterator<Item = &Change> {
+        self.changes
+            .iter()
+            .filter(move |change| change.impact == impact)
+    }
+
+    /// What holds this impact, if none of its changes starts now.
+    pub fn held(&self, impact: Impact) -> Option<&str> {
+        let mut holds = self
+            .with_impact(impact)
+            .map(|change| change.held.as_deref());
+        holds.try_fold(None, |_, held| held.map(Some)).flatten()
+    }
+
+    /// The fields behind an effect, the surest first, each once.
+    pub fn fields(&self, effect: Effect) -> Vec<&Field> {
+        let mut seen = BTreeSet::new();
+        let mut fields = Vec::new();
+        for certainty in [Certainty::Will, Certainty::Likely, Certainty::May] {
+            let all = self
+                .with_impact(Impact { effect, certainty })
+                .flat_map(|change| change.fields.iter());
+            fields.extend(all.filter(|field| seen.insert(field.path.as_str())));
+        }
+        fields
+    }
+
+    pub fn needs_approval(&self) -> bool {
+        self.changes.iter().any(|change| change.needs_approval)
+    }
+
+    /// Whether the pool surely gets this effect or a stronger one.
+    pub fn will(&self, effect: Effect) -> bool {
+        let mut impacts = self.changes.iter().map(|change| change.impact);
+        impacts.any(|impact| impact.effect >= effect && impact.certainty == Certainty::Will)
+    }
+
+    pub fn entry(&self) -> ForecastEntry {
+        let fields = self.fields(self.impact.effect).into_iter();
+        ForecastEntry {
+            pool: self.pool.clone(),
+            effect: self.impact.effect,
+            certainty: self.impact.certainty,
+            count: self.count,
+            deferred: self.held(self.impact).is_some(),
+            fields: fields.map(|field| field.path.clone()).collect(),
+            upstream: self.upstream.clone(),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The text that hashes and tokens are made of.
+
+use std::collections::BTreeMap;
+
+use crate::base::digest::{FULL, sha256};
+use crate::describe::pool::{Cell, Pool, Value};
+use crate::json::Json;
+
+/// For each pool by name, the lines of its chosen cells.
+pub fn by_pool<'p>(
+    pools: &'p [Pool<'_>],
+    is_chosen: fn(&Cell<'_>) -> bool,
+) -> BTreeMap<&'p str, String> {
+    let mut texts = BTreeMap::new();
+    for pool in pools {
+        let chosen = pool.cells.iter().filter(|cell| is_chosen(cell));
+        texts.insert(pool.name.as_str(), lines(chosen));
+    }
+    texts
+}
+
+/// A line `name=value` for each cell that has a value. Whole lines are sorted, and equal ones stay.
+pub fn lines<'c, 'a: 'c>(cells: impl Iterator<Item = &'c Cell<'a>>) -> String {
+    let line = |cell: &Cell<'_>| match text(&cell.value) {
+        "" => None,
+        text => Some([&cell.row.name, "=", text, "\n"].concat()),
+    };
+    let mut lines: Vec<_> = cells.filter_map(line).collect();
+    lines.sort_unstable();
+    lines.concat()
+}
+
+/// A scalar's JSON, the digest of a list's or map's, or nothing for an absent value.
+pub fn text<'v>(value: &'v Value<'_>) -> &'v str {
+    value.stored_text.get_or_init(|| match value.normal() {
+        Json::Null => String::new(),
+        normal if normal.is_container() => sha256(&normal.to_json(), FULL),
+        normal => normal.to_json(),
+    })
+}

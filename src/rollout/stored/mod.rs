@@ -1,0 +1,6 @@
+//! **Stored formats.** Users' clusters and repositories hold these values, so no byte of what is
+//! hashed may change. `tests/corpus/` pins them.
+
+pub mod hash;
+mod lines;
+pub mod token;

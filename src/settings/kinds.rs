@@ -1,0 +1,80 @@
+//! The kinds that the settings declare.
+
+use crate::base::held::List;
+use crate::base::limits;
+use crate::base::problem::Problem;
+use crate::describe::format::compile::{Origin, compile};
+use crate::describe::format::model::Description;
+use crate::describe::format::spec::KindSpec;
+use crate::json::path::item_path;
+use crate::json::shape::{Shape, field};
+use crate::json::{Json, typed};
+use crate::kube::request::GroupKind;
+
+/// With `only`, no other kind is read.
+pub fn read(
+    list: &Json<'_>,
+    only: Option<GroupKind<'_>>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Description> {
+    if list.items().len() > limits::DECLARED_KINDS {
+        let rest = format!("is past the limit of {} entries", limits::DECLARED_KINDS);
+        problems.push(Problem::at("kinds", rest));
+        return Vec::new();
+    }
+    let mut kinds: Vec<Description> = Vec::new();
+    for (position, json) in list.items().iter().enumerate() {
+        let name = GroupKind {
+            group: json.get("group").text(),
+            kind: json.get("kind").text(),
+        };
+        if only.is_some_and(|only| only != name) {
+            continue;
+        }
+        let at = item_path("kinds", position);
+        let is_repeated = kinds.iter().any(|known| known.group_kind() == name);
+        match compiled(json, &at) {
+            Ok(_) if is_repeated => {
+                problems.push(Problem::at(&at, "declares a group and kind a second time"))
+            }
+            Ok(kind) => kinds.push(kind),
+            Err(found) => {
+                problems.extend(found);
+                kinds.extend((name.group.contains('.') && !is_repeated).then(|| stand_in(json)));
+            }
+        }
+    }
+    kinds
+}
+
+fn compiled(json: &Json<'_>, at: &str) -> Result<Description, Vec<Problem>> {
+    let mut problems = Vec::new();
+    match typed::read::<KindSpec>(json, at, &mut problems) {
+        Some(spec) if problems.is_empty() => Ok(compile(&spec, Origin::Declared, at)?.0),
+        _ => Err(problems),
+    }
+}
+
+/// Takes the place of an invalid kind while the policy runs on invalid settings. It is described
+/// for no version, so its objects count as unreadable, and a change of their spec needs approval.
+fn stand_in(json: &Json<'_>) -> Description {
+    Description {
+        group: json.get("group").text().into(),
+        kind: json.get("kind").text().into(),
+        plural: json.get("plural").text().into(),
+        versions: List::default(),
+        is_for_any_version: false,
+        is_cluster_scoped: json.get("scope").text() == "Cluster",
+        is_gated: true,
+        is_stamped: false,
+        finalizers: List::default(),
+        managed: None,
+        sections: vec![field("spec", Shape::Any)].into(),
+        rolling_annotations: List::default(),
+        rolling_metadata: List::default(),
+        facts: List::default(),
+        readings: List::default(),
+        pools: List::default(),
+        members: List::default(),
+    }
+}

@@ -1,0 +1,73 @@
+//! The JSON Schema of the settings, for editors and linters.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde_json::{Map, Value, json};
+
+use super::spec::SettingsSpec;
+use crate::kube::resource::Resource;
+use crate::outcome::rules::Rule;
+
+/// The JSON Schema of the settings, derived from the types that read them.
+pub fn settings_schema() -> Value {
+    let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(tidy));
+    let mut schema = settings
+        .into_generator()
+        .into_root_schema_for::<SettingsSpec>();
+    schema.insert("title".to_owned(), "poolwarden settings".into());
+    schema.to_value()
+}
+
+fn tidy(schema: &mut Schema) {
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
+    // Kubernetes' own types skip an unknown key, but the settings refuse it everywhere.
+    if schema.get("properties").is_some() {
+        schema.insert("additionalProperties".to_owned(), false.into());
+    }
+}
+
+pub(super) fn rules(_: &mut SchemaGenerator) -> Schema {
+    let property = |rule: &Rule| {
+        let words = rule.actions().iter().map(|action| json!(action.as_str()));
+        let schema = json!({
+            "description": rule.summary(),
+            // YAML 1.1 reads a bare `off` as false.
+            "enum": Vec::from_iter(words.chain([json!(false)])),
+            "default": rule.default_action().as_str(),
+        });
+        (rule.id().to_owned(), schema)
+    };
+    json_schema!({"type": "object", "properties": Map::from_iter(Rule::ALL.iter().map(property))})
+}
+
+pub(super) fn lookups(_: &mut SchemaGenerator) -> Schema {
+    let words = Vec::from_iter(Resource::ALL.iter().map(|resource| resource.word()));
+    json_schema!({"type": "array", "items": {"enum": words}})
+}
+
+pub(super) fn patterns(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "array", "items": {"type": "string", "pattern": r"^([^*]+\*?|\*)$"}})
+}
+
+/// k8s-openapi has one too, but its descriptions are Kubernetes' and several lines long.
+pub(super) fn selector(_: &mut SchemaGenerator) -> Schema {
+    let expression = json!({
+        "type": "object",
+        "required": ["key", "operator"],
+        "properties": {
+            "key": {"type": "string"},
+            "operator": {"enum": ["In", "NotIn", "Exists", "DoesNotExist"]},
+            "values": {"type": "array", "items": {"type": "string"}},
+        },
+    });
+    json_schema!({
+        "type": "object",
+        "properties": {
+            "matchLabels": {"type": "object", "additionalProperties": {"type": "string"}},
+            "matchExpressions": {"type": "array", "items": expression},
+        },
+    })
+}

@@ -1,0 +1,9 @@
+group: rbac.authorization.k8s.io
+kind: RoleBinding
+plural: rolebindings
+versions: [v1]
+anyVersion: true
+
+finalizers:
+  - name: actions.github.com/cleanup-protection
+    leak: an uninstall can remove this object while the controller still needs it, and the runner set then hangs

@@ -1,0 +1,25 @@
+- id: arc-scale-sets
+  title: ARC runner scale sets
+  # No controllers: the name is up to whoever installs it, so nothing depends on it.
+  lookups: [secrets, autoscalingrunnersets]
+  listedFields:
+    autoscalingrunnersets:
+      - spec.githubConfigSecret
+      - spec.githubServerTLS
+      - spec.maxRunners
+      - spec.minRunners
+      - spec.proxy.http.credentialSecretRef
+      - spec.proxy.https.credentialSecretRef
+      - spec.vaultConfig.type
+      - status.currentRunners
+  kinds:
+    - {file: autoscaling-runner-set, checks: RUNNER_SET}
+    - {file: chart-secret, checks: CHART_OBJECT, labels: &chart {app.kubernetes.io/part-of: gha-rs}}
+    - {file: chart-service-account, checks: CHART_OBJECT, labels: *chart}
+    - {file: chart-role, checks: CHART_OBJECT, labels: *chart}
+    - {file: chart-role-binding, checks: CHART_OBJECT, labels: *chart}
+    - file: secret
+      checks: SECRET
+      labels: &referenced {poolwarden.io/track-credentials: "true", poolwarden.io/watch: null}
+      needsLookups: true
+    - {file: config-map, checks: CONFIG_MAP, labels: *referenced, needsLookups: true}

@@ -1,0 +1,78 @@
+//! What a write does that the pools' inputs do not show.
+
+use super::in_place;
+use super::operations::{NOW, Operations};
+use super::pools::{KUBELET, OF_SHOOT, OF_WORKER, pairs};
+use super::timing::{self, CONFINED};
+use crate::base::text::quoted_list;
+use crate::checks::Consequences;
+use crate::checks::context::Context;
+use crate::json::Json;
+use crate::kube::object::WriteSides;
+use crate::outcome::note::Note;
+use crate::outcome::rules::Rule;
+
+type Pair<'a> = (&'a Json<'a>, &'a Json<'a>);
+
+pub fn of_shoot(Context { write, .. }: Context<'_>) -> Consequences {
+    let Some(old) = write.old else {
+        return Consequences::default();
+    };
+    let pairs = pairs(old, write.new, &OF_SHOOT);
+    (in_place::of_shoot(old, write.new).into_iter())
+        .chain(pairs.iter().filter_map(lowered_maximum))
+        .chain(hidden_kubelet(write, &pairs))
+        .chain(released_edits(write))
+        .collect()
+}
+
+/// Only warns: the writer is gardenlet, and a denial would stall its reconcile.
+pub fn of_worker(Context { write, .. }: Context<'_>) -> Consequences {
+    let violations = write
+        .old
+        .map(|old| in_place::violations(old, write.new, &OF_WORKER));
+    violations
+        .into_iter()
+        .flatten()
+        .map(Note::warning)
+        .collect()
+}
+
+fn lowered_maximum((before, after): &Pair<'_>) -> Option<Note> {
+    (after.get("maximum").count()? < before.get("maximum").count()?).then(|| {
+        let path = format!("{}[{}].maximum", OF_SHOOT.list, after.name());
+        Note::at(
+            Rule::Rollout,
+            &path,
+            "is lowered, so the nodes above it are removed",
+        )
+    })
+}
+
+fn hidden_kubelet(write: WriteSides<'_>, pairs: &[Pair<'_>]) -> Option<Note> {
+    const PATH: &str = "spec.kubernetes.kubelet";
+    if !write.changes(PATH) {
+        return None;
+    }
+    let is_hidden = |(before, after): &&Pair<'_>| {
+        after.at(KUBELET).is_set() && before.at(KUBELET) == after.at(KUBELET)
+    };
+    let hidden: Vec<_> = pairs
+        .iter()
+        .filter(is_hidden)
+        .map(|(_, pool)| pool.name())
+        .collect();
+    let text = format!(
+        "does not reach a pool with its own kubelet block; edit it there too: {}",
+        quoted_list(&hidden)
+    );
+    (!hidden.is_empty()).then(|| Note::at(Rule::SuspectConfig, PATH, &text))
+}
+
+fn released_edits(write: WriteSides<'_>) -> Option<Note> {
+    let old = write.old.filter(|old| old.at(CONFINED).is_true())?;
+    let starts_reconcile = || timing::is_released(write) && !Operations::of(old, NOW).reconciles();
+    let message = "this write releases any earlier edits that were confined to the maintenance window, which may replace nodes now";
+    (!write.new.at(CONFINED).is_true() || starts_reconcile())
+        .then(|| Note::new(Rule::Rollout, CONFINED, message))
+}

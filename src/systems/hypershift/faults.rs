@@ -1,0 +1,53 @@
+//! What the CRDs accept and the operator stumbles over.
+
+use super::pull_secret;
+use super::strategy::{PAUSED_UNTIL, RELEASE, Strategy, is_time, tag_version};
+use crate::base::text::{is_go_false, is_go_true};
+use crate::checks::faults::Faults;
+use crate::kube::object::Object;
+use crate::kube::version::Version;
+use crate::outcome::rules::Rule;
+
+pub fn node_pool(pool: &Object<'_>) -> Faults {
+    let mut faults = Faults::default();
+    pause(pool, &mut faults);
+    let replace = pool.at("spec.management.replace");
+    if Strategy::of(pool).replaces()
+        && replace.get("strategy").text() == "RollingUpdate"
+        && replace.get("rollingUpdate").is_null()
+    {
+        faults.add(Rule::SuspectConfig, "spec.management.replace.rollingUpdate", "is not set although the strategy is RollingUpdate, so the pool stops reconciling; add it");
+    }
+    if tag_version(pool.at(RELEASE)).is_some_and(|version| version < Version(4, 14, 0)) {
+        faults.add(
+            Rule::SuspectConfig,
+            RELEASE,
+            "looks older than 4.14, which stops the pool; use a supported release",
+        );
+    }
+    faults
+}
+
+pub fn cluster(cluster: &Object<'_>) -> Faults {
+    let mut faults = Faults::default();
+    pause(cluster, &mut faults);
+    if cluster.at(pull_secret::NAME).text().is_empty() {
+        faults.add(
+            Rule::SuspectConfig,
+            pull_secret::NAME,
+            "is not set, so every pool stops reconciling, scaling included; name the pull Secret",
+        );
+    }
+    faults
+}
+
+fn pause(object: &Object<'_>, faults: &mut Faults) {
+    let until = object.at(PAUSED_UNTIL).text();
+    if !(until.is_empty() || is_go_true(until) || is_go_false(until) || is_time(until)) {
+        faults.add(
+            Rule::SuspectConfig,
+            PAUSED_UNTIL,
+            "is neither \"true\", \"false\" nor an RFC 3339 time, so nothing is paused",
+        );
+    }
+}
