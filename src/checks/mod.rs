@@ -35,6 +35,9 @@ pub struct Checks {
     pub upstream_values: fn(&Object<'_>, &BTreeSet<&str>) -> BTreeMap<String, UpstreamValues>,
     /// Whether refusing this object's CREATE would strand others.
     pub must_be_created: fn(&Object<'_>) -> bool,
+    /// Whether a tool has copied this object to another cluster, and is now clearing it away here.
+    /// Such a tool runs as a person, and a denial would leave the move half done.
+    pub is_being_moved: fn(&Object<'_>) -> bool,
 }
 
 impl Checks {
@@ -45,6 +48,7 @@ impl Checks {
         members: |_| None,
         upstream_values: |_, _| BTreeMap::new(),
         must_be_created: |_| false,
+        is_being_moved: |_| false,
     };
 }
 

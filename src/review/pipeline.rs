@@ -80,7 +80,8 @@ impl<'a> Pipeline<'a> {
         let is_exempt = is_controller || self.policy.exempts(username);
 
         self.report.is_lenient = is_exempt;
-        if !is_exempt && identity::is_person(username) {
+        let is_being_moved = (kind.checks.is_being_moved)(self.write().stored());
+        if !is_exempt && !is_being_moved && identity::is_person(username) {
             let removals = finalizers::removals(self.write(), &kind.description().finalizers);
             self.report.add_all(removals);
         }
@@ -176,11 +177,8 @@ impl<'a> Pipeline<'a> {
         self.report.add_all(forecast.incomplete);
         self.demand(forecast.demand);
         self.announce(&forecast.rollouts);
-        if let Some(hash) = forecast
-            .hash
-            .as_ref()
-            .filter(|_| kind.description().is_stamped)
-        {
+        let is_stamped = kind.description().is_stamped && !(kind.checks.is_being_moved)(&self.new);
+        if let Some(hash) = forecast.hash.as_ref().filter(|_| is_stamped) {
             let message = format!("set {ROLLOUT_HASH} to {hash}");
             self.apply(Proposal::Annotate {
                 rule: Rule::RolloutHash,
