@@ -59,6 +59,7 @@ pub use kube::quantity::printed_quantity;
 pub use kube::request::{InvalidRequest, Request};
 pub use outcome::forecast::{Certainty, Effect, ForecastEntry, ForecastEntry as Entry};
 pub use outcome::rules::{Action, Rule};
+pub use outcome::suspicions::Suspicion;
 pub use outcome::verdict::{Finding, Verdict};
 pub use review::review;
 pub use settings::{InvalidSettings, Settings};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use libtest_mimic::{Arguments, Trial};
 use poolwarden::lookup::Snapshot;
-use poolwarden::{Rule, protocol};
+use poolwarden::{Finding, Rule, Suspicion, protocol};
 use poolwarden_testkit::{Case, Fixture, examples, fixtures, summary};
 use serde_json::{Value, json};
 
@@ -19,6 +19,10 @@ fn main() {
             check_rule(rule, &cases)
         }));
     }
+    let cases: Vec<_> = fixtures.iter().map(|it| it.case.clone()).collect();
+    trials.push(trial("rules/suspect-config: checks", move || {
+        check_suspicions(&cases)
+    }));
     trials.push(trial("examples: replies", || {
         snapshot("examples", &examples())
     }));
@@ -90,6 +94,33 @@ fn check_rule(rule: Rule, cases: &[Case]) {
         "the rule's fixture has no near miss"
     );
     snapshot(rule.id(), cases);
+}
+
+/// Each finding of `suspect-config` names its check, and turning that off silences nothing else.
+fn check_suspicions(cases: &[Case]) {
+    let is_of = |finding: &Finding, check: &Suspicion| {
+        finding.message.ends_with(&format!(" ({})", check.id()))
+    };
+    let mut unseen = Suspicion::ALL.to_vec();
+    for case in cases {
+        let findings = case.review().findings;
+        for finding in findings.iter().filter(|it| it.rule == Rule::SuspectConfig) {
+            let Some(check) = Suspicion::ALL.iter().find(|check| is_of(finding, check)) else {
+                panic!(
+                    "{:?} needs a Suspicion in place of the rule",
+                    finding.message
+                );
+            };
+            unseen.retain(|other| other != check);
+            let mut silenced = case.clone();
+            silenced.settings["rules"][check.id()] = json!("off");
+            silenced.settings["scopes"] = json!([]);
+            let mut others = findings.clone();
+            others.retain(|other| !is_of(other, check));
+            assert_eq!(silenced.review().findings, others, "{}", case.name);
+        }
+    }
+    assert_eq!(unseen, [], "these checks have no fixture");
 }
 
 /// Each whole reply, with the mutated object as a patch.

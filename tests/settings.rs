@@ -54,6 +54,14 @@ fn invalid_settings_name_the_cause() {
             r#"rules.scale-bounds must be one of deny, warn, off: unknown action "denny"; did you mean "deny"?"#,
         ),
         (
+            r#"{"rules": {"suspect-config/restart-polcy": "off"}}"#,
+            r#"rules: unknown check of suspect-config "restart-polcy"; did you mean "restart-policy"?"#,
+        ),
+        (
+            r#"{"rules": {"suspect-config/restart-policy": "deny"}}"#,
+            r#"rules["suspect-config/restart-policy"] must be one of warn, off"#,
+        ),
+        (
             r#"{"rules": {"rollout": "deny"}}"#,
             "rules.rollout must be one of warn, off",
         ),

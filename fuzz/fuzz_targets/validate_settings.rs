@@ -81,6 +81,10 @@ fn mean_what_they_say(written: &Value) {
         assert!(known.contains(&key.as_str()), "{key} is ignored");
     }
     for (id, word) in members(&written["rules"]) {
+        if let Some(check) = poolwarden::Suspicion::from_id(&id) {
+            check.expect("a known check");
+            continue;
+        }
         let rule = Rule::from_id(&id).expect("a known rule");
         let action = settings.action(rule);
         assert!(rule.actions().contains(&action));

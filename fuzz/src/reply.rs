@@ -30,7 +30,8 @@ impl Reply {
             assert!(reply.mutated_object.is_none(), "a denial with a mutation");
         }
         for warning in &reply.warnings {
-            assert!(warning.chars().count() <= limits::WARNING_CHARS);
+            let is_command = warning.contains("] kubectl ");
+            assert!(is_command || warning.chars().count() <= limits::WARNING_CHARS);
             assert!(!warning.contains(char::is_control), "{warning:?}");
         }
         reply

@@ -103,7 +103,7 @@ fn reply(verdict: &Verdict, is_audit: bool) -> Vec<u8> {
     // An audit report drops warnings, but shows the message even of a pass.
     let message = verdict
         .denial()
-        .or_else(|| is_audit.then(|| warnings.join(" | ")));
+        .or_else(|| verdict.complaints().filter(|_| is_audit));
     let reply = Reply {
         accepted: verdict.allowed(),
         audit_annotations: (!verdict.forecast.is_empty()).then(|| AuditAnnotations {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::kube::object::{Object, WriteSides};
 use crate::outcome::note::Note;
-use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Topic;
 
 struct Fault {
-    rule: Rule,
+    topic: Topic,
     path: String,
     text: &'static str,
 }
@@ -17,9 +17,9 @@ pub struct Faults(Vec<Fault>);
 
 impl Faults {
     /// `text` continues the path. It is fixed, so that it can hold no value from the object.
-    pub fn add(&mut self, rule: Rule, path: &str, text: &'static str) {
-        let path = path.to_owned();
-        self.0.push(Fault { rule, path, text });
+    pub fn add(&mut self, topic: impl Into<Topic>, path: &str, text: &'static str) {
+        let (topic, path) = (topic.into(), path.to_owned());
+        self.0.push(Fault { topic, path, text });
     }
 }
 
@@ -36,7 +36,7 @@ pub fn fault_notes(write: WriteSides<'_>, find: fn(&Object<'_>) -> Faults) -> Ve
             .map(|fault| (fault.path.as_str(), fault.text)),
     );
     let note = |fault: &Fault| {
-        let note = Note::at(fault.rule, &fault.path, fault.text);
+        let note = Note::at(fault.topic, &fault.path, fault.text);
         let is_old = known.contains(&(fault.path.as_str(), fault.text));
         if is_old { note.warning() } else { note }
     };

@@ -4,4 +4,5 @@ pub mod forecast;
 pub mod note;
 pub mod policy;
 pub mod rules;
+pub mod suspicions;
 pub mod verdict;

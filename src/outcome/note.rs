@@ -1,6 +1,7 @@
 //! What a check has to say. The pipeline decides what becomes of it.
 
 use super::rules::Rule;
+use super::suspicions::{Suspicion, Topic};
 use crate::base::text::clip;
 
 /// Leaves room in a warning for the words after the path.
@@ -20,6 +21,7 @@ pub enum Level {
 #[derive(Clone, PartialEq)]
 pub struct Note {
     pub rule: Rule,
+    pub suspicion: Option<Suspicion>,
     pub level: Level,
     pub path: String,
     pub message: String,
@@ -29,9 +31,11 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn new(rule: Rule, path: &str, message: impl Into<String>) -> Self {
+    pub fn new(topic: impl Into<Topic>, path: &str, message: impl Into<String>) -> Self {
+        let Topic { rule, suspicion } = topic.into();
         Note {
             rule,
+            suspicion,
             level: Level::Configured,
             path: path.to_owned(),
             message: message.into(),
@@ -41,8 +45,8 @@ impl Note {
     }
 
     /// A note whose message begins with the path.
-    pub fn at(rule: Rule, path: &str, rest: &str) -> Self {
-        Note::new(rule, path, format!("{} {rest}", clip(path, PATH_CHARS)))
+    pub fn at(topic: impl Into<Topic>, path: &str, rest: &str) -> Self {
+        Note::new(topic, path, format!("{} {rest}", clip(path, PATH_CHARS)))
     }
 
     pub fn with_level(self, level: Level) -> Self {

@@ -1,6 +1,7 @@
 //! The settings that hold for one request. Checks never see the settings themselves.
 
 use super::rules::{Action, Rule};
+use super::suspicions::Suspicion;
 use crate::kube::identity;
 use crate::kube::resource::Resource;
 
@@ -8,6 +9,8 @@ use crate::kube::resource::Resource;
 pub struct Policy {
     /// The first entry for a rule counts.
     pub actions: Vec<(Rule, Action)>,
+    /// The checks of `suspect-config` that are off.
+    pub silenced: Vec<Suspicion>,
     pub min_affected: Option<u64>,
     pub lookups: Vec<Resource>,
     pub exempt_users: Vec<String>,

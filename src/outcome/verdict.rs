@@ -64,23 +64,17 @@ impl Verdict {
 
     /// All reasons for a denial, in one message.
     pub fn denial(&self) -> Option<String> {
-        let word = |finding: &Finding| {
-            let start = format!("[{}] {}", finding.rule.id(), finding.message);
-            finding.help.iter().fold(start, |text, line| {
-                let separator = if text.ends_with(':') { " " } else { "; " };
-                text + separator + line
-            })
-        };
-        let mut reasons = self.reasons();
-        let mut parts: Vec<_> = reasons
-            .by_ref()
-            .take(limits::DENIAL_REASONS)
-            .map(word)
-            .collect();
-        if let Some(next) = reasons.next() {
-            parts.push(and_more(next.rule, 1 + reasons.count()));
-        }
-        (!parts.is_empty()).then(|| parts.join(" | "))
+        in_one_line(&self.reasons().collect::<Vec<_>>())
+    }
+
+    /// All that an audit has against the object, in one message.
+    pub(crate) fn complaints(&self) -> Option<String> {
+        in_one_line(&self.spoken().collect::<Vec<_>>())
+    }
+
+    fn spoken(&self) -> impl Iterator<Item = &Finding> {
+        let findings = self.findings.iter();
+        findings.filter(|finding| finding.action != Action::Fix)
     }
 
     /// The warnings as `kubectl` shows them, within the API server's budget. They repeat the
@@ -90,14 +84,10 @@ impl Verdict {
         let mut room = limits::WARNINGS_CHARS - LAST_LINE_CHARS;
         let mut warnings = Vec::new();
         let mut seen = BTreeSet::new();
-        let mut findings = self
-            .findings
-            .iter()
-            .filter(|finding| finding.action != Action::Fix);
+        let mut findings = self.spoken();
         while let Some(finding) = findings.next() {
-            let word = |line| format!("[{}] {line}", finding.rule.id());
             let lines: Vec<_> = (finding.lines().filter(|line| seen.insert(*line)))
-                .map(|line| clip(&word(line), limits::WARNING_CHARS).into_owned())
+                .flat_map(|line| as_warnings(finding.rule, line))
                 .collect();
             let Some(rest) = room.checked_sub(lines.iter().map(String::len).sum()) else {
                 warnings.push(and_more(finding.rule, 1 + findings.count()));
@@ -110,6 +100,97 @@ impl Verdict {
     }
 }
 
+fn is_command(line: &str) -> bool {
+    line.starts_with("kubectl ")
+}
+
+/// People copy a command with what follows it, so that is a comment to the shell.
+fn in_one_line(findings: &[&Finding]) -> Option<String> {
+    let (shown, rest) = findings.split_at(findings.len().min(limits::DENIAL_REASONS));
+    let (mut text, mut follows_command) = (String::new(), false);
+    let mut append = |separator, line: &str| {
+        text += match separator {
+            _ if text.is_empty() => "",
+            _ if follows_command && !is_command(line) => " # ",
+            "; " if text.ends_with(':') => " ",
+            separator => separator,
+        };
+        text += line;
+        follows_command = is_command(line);
+    };
+    for finding in shown {
+        append(
+            " | ",
+            &format!("[{}] {}", finding.rule.id(), finding.message),
+        );
+        finding.help.iter().for_each(|line| append("; ", line));
+    }
+    if let Some(next) = rest.first() {
+        append(" | ", &and_more(next.rule, rest.len()));
+    }
+    (!text.is_empty()).then_some(text)
+}
+
+/// Text that is too long for one warning goes on in a second. A command stays whole: half of one
+/// can do harm, and the API server cuts none while all warnings together fit its budget.
+fn as_warnings(rule: Rule, line: &str) -> Vec<String> {
+    let room = limits::WARNING_CHARS - "[] ".len() - rule.id().len();
+    let word = |text: &str| format!("[{}] {text}", rule.id());
+    let overflow = line.char_indices().nth(room).filter(|_| !is_command(line));
+    let Some((end, _)) = overflow else {
+        return vec![word(line)];
+    };
+    let last_space = line.get(..end).and_then(|start| start.rfind(' '));
+    let (start, rest) = line.split_at(last_space.unwrap_or(end));
+    vec![word(start), word(&clip(rest.trim_start(), room))]
+}
+
 fn and_more(rule: Rule, count: usize) -> String {
     format!("[{}] and {count} more", rule.id())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn denied(reasons: &[&[&str]]) -> Verdict {
+        let finding = |lines: &&[&str]| Finding {
+            rule: Rule::Rollout,
+            action: Action::Deny,
+            path: String::new(),
+            message: lines[0].to_owned(),
+            help: lines[1..].iter().map(|line| (*line).to_owned()).collect(),
+        };
+        Verdict {
+            findings: reasons.iter().map(finding).collect(),
+            ..Verdict::default()
+        }
+    }
+
+    #[test]
+    fn what_follows_a_command_is_a_command_or_a_comment() {
+        let verdict = denied(&[
+            &["one"],
+            &["run:", "kubectl a", "kubectl b", "or wait"],
+            &["run:", "kubectl c"],
+            &["four"],
+        ]);
+        assert_eq!(
+            verdict.denial().unwrap(),
+            "[rollout] one | [rollout] run: kubectl a; kubectl b # or wait | [rollout] run: kubectl c # [rollout] four"
+        );
+    }
+
+    #[test]
+    fn a_long_command_stays_whole_and_long_text_goes_on() {
+        let (text, command) = ("wörd ".repeat(60) + "end", "kubectl ".repeat(40) + "end");
+        let warnings = denied(&[&[&text, &command]]).warnings();
+        let lines: Vec<_> = warnings
+            .iter()
+            .map(|it| it.trim_start_matches("[rollout] "))
+            .collect();
+        assert_eq!(lines[..2].join(" "), text);
+        assert!(warnings[0].chars().count() <= limits::WARNING_CHARS);
+        assert_eq!(lines[2..], [command]);
+    }
 }

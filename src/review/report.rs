@@ -22,7 +22,13 @@ impl<'p> Report<'p> {
         }
     }
 
-    pub fn add(&mut self, note: Note) {
+    pub fn add(&mut self, mut note: Note) {
+        if let Some(check) = note.suspicion {
+            if self.policy.silenced.contains(&check) {
+                return;
+            }
+            note.message += &format!(" ({})", check.id());
+        }
         let action = match (self.policy.action(note.rule), note.level) {
             (Action::Off, _) => return,
             (configured, Level::Configured) => configured,

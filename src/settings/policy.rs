@@ -11,6 +11,7 @@ use crate::kube::identity::is_pattern;
 use crate::kube::resource::Resource;
 use crate::outcome::policy::Policy;
 use crate::outcome::rules::{Action, Rule};
+use crate::outcome::suspicions::Suspicion;
 
 pub fn top_level(spec: &SettingsSpec, problems: &mut Vec<Problem>) -> Policy {
     let mut policy = Policy::default();
@@ -69,16 +70,29 @@ fn set_rules(
     problems: &mut Vec<Problem>,
 ) {
     for (id, value) in rules {
-        match rule_action(id, value, at) {
-            Ok(chosen) => policy.actions.insert(0, chosen),
-            Err(problem) => problems.push(problem),
-        }
+        problems.extend(set_rule(policy, id, value, at).err());
     }
 }
 
-fn rule_action(id: &str, value: &Scalar, at: &str) -> Result<(Rule, Action), Problem> {
-    let rule =
-        Rule::from_id(id).map_err(|unknown| Problem::within(at, &member_path(at, id), unknown))?;
+/// `id` names a rule, or one check of `suspect-config`.
+fn set_rule(policy: &mut Policy, id: &str, value: &Scalar, at: &str) -> Result<(), Problem> {
+    let path = member_path(at, id);
+    let unknown = |unknown| Problem::within(at, &path, unknown);
+    if let Some(check) = Suspicion::from_id(id).transpose().map_err(unknown)? {
+        policy.silenced.retain(|other| *other != check);
+        if action_of(Rule::SuspectConfig, value, &path)? == Action::Off {
+            policy.silenced.push(check);
+        }
+    } else {
+        let rule = Rule::from_id(id).map_err(unknown)?;
+        policy
+            .actions
+            .insert(0, (rule, action_of(rule, value, &path)?));
+    }
+    Ok(())
+}
+
+fn action_of(rule: Rule, value: &Scalar, path: &str) -> Result<Action, Problem> {
     let word = match value {
         // YAML 1.1 reads a bare `off` as false.
         Scalar::Flag(false) => "off",
@@ -86,7 +100,7 @@ fn rule_action(id: &str, value: &Scalar, at: &str) -> Result<(Rule, Action), Pro
         _ => "",
     };
     if let Some(action) = rule.actions().iter().find(|action| action.as_str() == word) {
-        return Ok((rule, *action));
+        return Ok(*action);
     }
     let valid: Vec<_> = rule
         .actions()
@@ -98,7 +112,7 @@ fn rule_action(id: &str, value: &Scalar, at: &str) -> Result<(Rule, Action), Pro
     if unknown.has_suggestion() {
         rest += &format!(": {unknown}");
     }
-    Err(Problem::at(&member_path(at, id), rest))
+    Err(Problem::at(path, rest))
 }
 
 fn set_approval(

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::spec::SettingsSpec;
 use crate::kube::resource::Resource;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 /// The JSON Schema of the settings, derived from the types that read them.
 pub fn settings_schema() -> Value {
@@ -30,17 +31,21 @@ fn tidy(schema: &mut Schema) {
 }
 
 pub(super) fn rules(_: &mut SchemaGenerator) -> Schema {
-    let property = |rule: &Rule| {
+    let property = |id: String, summary: &str, rule: Rule| {
         let words = rule.actions().iter().map(|action| json!(action.as_str()));
         let schema = json!({
-            "description": rule.summary(),
+            "description": summary,
             // YAML 1.1 reads a bare `off` as false.
             "enum": Vec::from_iter(words.chain([json!(false)])),
             "default": rule.default_action().as_str(),
         });
-        (rule.id().to_owned(), schema)
+        (id, schema)
     };
-    json_schema!({"type": "object", "properties": Map::from_iter(Rule::ALL.iter().map(property))})
+    let of_rule = |rule: &Rule| property(rule.id().to_owned(), rule.summary(), *rule);
+    let of_check = |check: &Suspicion| property(check.id(), check.summary(), Rule::SuspectConfig);
+    let rules = Rule::ALL.iter().map(of_rule);
+    let properties = Map::from_iter(rules.chain(Suspicion::ALL.iter().map(of_check)));
+    json_schema!({"type": "object", "properties": properties})
 }
 
 pub(super) fn lookups(_: &mut SchemaGenerator) -> Schema {

@@ -112,7 +112,12 @@ impl clap::builder::TypedValueParser for RuleParser {
         id: &std::ffi::OsStr,
     ) -> Result<Rule, clap::Error> {
         let parse = |id: &str| {
-            Rule::from_id(id.trim_matches(['[', ']'])).map_err(|unknown| unknown.to_string())
+            let id = id.trim_matches(['[', ']', '(', ')']);
+            let rule = match poolwarden::Suspicion::from_id(id) {
+                Some(check) => check.map(|_| Rule::SuspectConfig),
+                None => Rule::from_id(id),
+            };
+            rule.map_err(|unknown| unknown.to_string())
         };
         parse.parse_ref(command, argument, id)
     }

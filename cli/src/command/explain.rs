@@ -1,6 +1,6 @@
 //! `poolwarden explain`.
 
-use poolwarden::Rule;
+use poolwarden::{Rule, Suspicion};
 
 pub fn all() -> String {
     let width = Rule::ALL
@@ -23,12 +23,19 @@ pub fn one(rule: Rule) -> String {
         .iter()
         .map(|action| action.as_str())
         .collect();
-    format!(
+    let mut text = format!(
         "# {}\n\n{}\n\nDefault: {}. Actions: {}.\n\n{}\n",
         rule.id(),
         rule.summary(),
         rule.default_action().as_str(),
         actions.join(", "),
         rule.explanation().trim()
-    )
+    );
+    if rule == Rule::SuspectConfig {
+        text.push('\n');
+        for check in Suspicion::ALL {
+            text += &format!("- `{}`: {}\n", check.id(), check.summary());
+        }
+    }
+    text
 }

@@ -5,6 +5,7 @@ use crate::checks::faults::Faults;
 use crate::json::Json;
 use crate::kube::object::Object;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 const BUSY: &str = "PercentageRunnersBusy";
 const QUEUED: &str = "TotalNumberOfQueuedAndInProgressWorkflowRuns";
@@ -25,7 +26,7 @@ pub fn faults(object: &Object<'_>) -> Faults {
     });
     if maximum.is_some() && minimum > maximum {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::ReplicaBounds,
             "spec.minReplicas",
             "is above spec.maxReplicas, so one of them is ignored; correct them",
         );
@@ -39,7 +40,7 @@ pub fn faults(object: &Object<'_>) -> Faults {
     match types.as_slice() {
         [] | [BUSY | QUEUED] | [BUSY, QUEUED] => {}
         [_, _, _, ..] => faults.add(Rule::AutoscalerConfig, "spec.metrics", "has more than two entries, so the autoscaler never scales; keep at most two"),
-        [BUSY | QUEUED, _] => faults.add(Rule::SuspectConfig, "spec.metrics", "fails whenever the first metric suggests no runner: the only valid pair is PercentageRunnersBusy, then TotalNumberOfQueuedAndInProgressWorkflowRuns"),
+        [BUSY | QUEUED, _] => faults.add(Suspicion::MetricPair, "spec.metrics", "fails whenever the first metric suggests no runner: the only valid pair is PercentageRunnersBusy, then TotalNumberOfQueuedAndInProgressWorkflowRuns"),
         _ => faults.add(Rule::AutoscalerConfig, "spec.metrics[0].type", "must be PercentageRunnersBusy or TotalNumberOfQueuedAndInProgressWorkflowRuns, or the autoscaler never scales"),
     }
     // ARC reads these fields of the first metric only.
@@ -53,11 +54,11 @@ pub fn faults(object: &Object<'_>) -> Faults {
         [] => {}
         [trigger] if trigger.at("githubEvent.workflowJob").is_set() => {
             if busy.is_some() {
-                faults.add(Rule::SuspectConfig, "spec.scaleUpTriggers", "adds runners that PercentageRunnersBusy then counts again, so the pool grows too much; use one of the two");
+                faults.add(Suspicion::ScaleTriggers, "spec.scaleUpTriggers", "adds runners that PercentageRunnersBusy then counts again, so the pool grows too much; use one of the two");
             }
         }
         _ => faults.add(
-            Rule::SuspectConfig,
+            Suspicion::ScaleTriggers,
             "spec.scaleUpTriggers",
             "is ignored unless it has exactly one trigger, with githubEvent.workflowJob",
         ),

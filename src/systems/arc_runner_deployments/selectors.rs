@@ -9,6 +9,7 @@ use crate::kube::object::Object;
 use crate::kube::selector::{self, Operator, Requirement};
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 pub const DEPLOYMENT_NAME: &str = "runner-deployment-name";
 pub const SET_NAME: &str = "runnerset-name";
@@ -143,7 +144,7 @@ fn check_term(term: &Requirement, label: Value<'_>, owner: Owner, faults: &mut F
         (Value::Unknown, Operator::DoesNotExist) => false,
         (Value::Unknown, _) => {
             let text = "tests a value that is chosen only later, and may miss the runners; remove this term";
-            return faults.add(Rule::SuspectConfig, &term.path(PATH), text);
+            return faults.add(Suspicion::HashSelector, &term.path(PATH), text);
         }
     };
     if !matches {

@@ -11,6 +11,7 @@ use crate::kube::resource::Resource;
 use crate::kube::version::Version;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 const SCALE_SET_ID: &str = "runner-scale-set-id";
 
@@ -46,17 +47,17 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
     {
         return notes;
     }
-    let mut add = |rule, path, text| notes.push(Note::at(rule, path, text));
     if write.new.annotation(SCALE_SET_ID).is_null() {
-        add(
+        notes.push(Note::at(
             Rule::DroppedAnnotation,
             "metadata.annotations.runner-scale-set-id",
             "is dropped: the set registers again, and a deletion before that leaves it behind at GitHub; use apply instead of replace",
-        );
+        ));
     }
+    let mut add = |check, path, text| notes.push(Note::at(check, path, text));
     if write.changes(URL) {
         add(
-            Rule::SuspectConfig,
+            Suspicion::MovedSet,
             URL,
             "changes on a registered set, which keeps its old id at the new place; reinstall the set, unless the same place was only renamed",
         );
@@ -64,7 +65,7 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
     for path in [URL, "spec.runnerGroup"] {
         if write.changes(path) && is_at_least(write.new, Version(0, 13, 1)) {
             add(
-                Rule::SuspectConfig,
+                Suspicion::SecondListener,
                 path,
                 "is part of the listener's name, so the old listener keeps running beside the new one; delete the old AutoscalingListener",
             );
@@ -72,7 +73,7 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
     }
     if write.changes("spec.runnerScaleSetLabels") {
         add(
-            Rule::SuspectConfig,
+            Suspicion::ScaleSetLabels,
             "spec.runnerScaleSetLabels",
             "is sent to GitHub only at the first registration, so this change has no effect there; reinstall the set to apply it",
         );

@@ -7,6 +7,7 @@ use crate::json::Json;
 use crate::kube::object::Object;
 use crate::kube::version::Version;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 /// The listener's name is 18 characters longer, and becomes a label value.
 const NAME_CHARS: usize = 63 - 18;
@@ -30,7 +31,7 @@ pub fn of_set(set: &Object<'_>) -> Faults {
         faults.add(Rule::VersionLabel, VERSION_PATH, "is not set, so the controller deletes this runner set; set it to the controller's version");
     }
     if set.label("argocd.argoproj.io/instance").is_set() {
-        faults.add(Rule::SuspectConfig, r#"metadata.labels["argocd.argoproj.io/instance"]"#, "is copied to the listener and runners, which Argo CD then prunes; track by annotation, or give the controller --exclude-label-propagation-prefix");
+        faults.add(Suspicion::ArgoLabel, r#"metadata.labels["argocd.argoproj.io/instance"]"#, "is copied to the listener and runners, which Argo CD then prunes; track by annotation, or give the controller --exclude-label-propagation-prefix");
     }
     target(spec, &mut faults);
     runner_pod(set, &mut faults);
@@ -58,7 +59,7 @@ fn target(spec: &Json<'_>, faults: &mut Faults) {
         );
     } else if after_scheme.is_none() || path.ends_with(".git") {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::GithubUrl,
             URL,
             "should start with https:// and not end in .git, or calls to GitHub fail",
         );
@@ -79,7 +80,7 @@ fn target(spec: &Json<'_>, faults: &mut Faults) {
         && (vault.get("type").text() != "azure_key_vault" || vault.get("azureKeyVault").is_null())
     {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::VaultConfig,
             "spec.vaultConfig",
             "needs the type azure_key_vault and an azureKeyVault block, or no listener starts",
         );
@@ -95,7 +96,7 @@ fn runner_pod(set: &Object<'_>, faults: &mut Faults) {
     }
     if containers.by_name().is_none() {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::PodNames,
             CONTAINERS,
             "must give each container a name of its own, or every runner pod is refused",
         );
@@ -105,13 +106,13 @@ fn runner_pod(set: &Object<'_>, faults: &mut Faults) {
     let policy = pod.get("restartPolicy").text();
     if policy == "Always" || (policy.is_empty() && !chart::made_set(set)) {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::RestartPolicy,
             "spec.template.spec.restartPolicy",
             "lets a runner restart with a spent registration; set it to Never",
         );
     }
     if pod.get("serviceAccountName").text().len() > 63 {
-        faults.add(Rule::SuspectConfig, "spec.template.spec.serviceAccountName", "has over 63 characters, which is reported to break pod networking under Cilium; shorten it");
+        faults.add(Suspicion::AccountName, "spec.template.spec.serviceAccountName", "has over 63 characters, which is reported to break pod networking under Cilium; shorten it");
     }
 }
 
@@ -120,7 +121,7 @@ fn without_image(path: &str, containers: &Json<'_>, except: Option<&str>, faults
         if container.get("image").text().is_empty() && Some(container.name()) != except {
             let path = format!("{path}[{}].image", container.name());
             faults.add(
-                Rule::SuspectConfig,
+                Suspicion::ContainerImage,
                 &path,
                 "is not set, so the pod is refused unless another webhook fills it in",
             );
@@ -142,7 +143,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
         && is_at_least(set, Version(0, 14, 0))
     {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::ListenerOs,
             "spec.listenerTemplate.spec.nodeSelector",
             "replaces the default kubernetes.io/os: linux instead of adding to it; add that entry",
         );
@@ -158,7 +159,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
             && is_at_least(set, Version(0, 14, 2))
         {
             faults.add(
-                Rule::SuspectConfig,
+                Suspicion::MetadataBlock,
                 path,
                 "has no annotations, on which the controller panics and no runner starts; add at least one",
             );

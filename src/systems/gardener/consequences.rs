@@ -11,6 +11,7 @@ use crate::json::Json;
 use crate::kube::object::WriteSides;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 type Pair<'a> = (&'a Json<'a>, &'a Json<'a>);
 
@@ -66,7 +67,7 @@ fn hidden_kubelet(write: WriteSides<'_>, pairs: &[Pair<'_>]) -> Option<Note> {
         "does not reach a pool with its own kubelet block; edit it there too: {}",
         quoted_list(&hidden)
     );
-    (!hidden.is_empty()).then(|| Note::at(Rule::SuspectConfig, PATH, &text))
+    (!hidden.is_empty()).then(|| Note::at(Suspicion::HiddenKubelet, PATH, &text))
 }
 
 fn released_edits(write: WriteSides<'_>) -> Option<Note> {

@@ -13,6 +13,7 @@ use crate::kube::resource::Resource;
 use crate::kube::version::Version;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 const CLUSTER_NAME: &str = "spec.clusterName";
 const RELEASES: &str = "releases any changes that it held, which may replace nodes now";
@@ -93,7 +94,7 @@ fn dropped_records(write: WriteSides<'_>) -> Vec<Note> {
 fn downgrade(write: WriteSides<'_>) -> Option<Note> {
     let text = "looks like a minor downgrade, which stops the pool; make a new NodePool instead";
     (release_minor(write.new)? < release_minor(write.old?)?)
-        .then(|| Note::at(Rule::SuspectConfig, RELEASE, text))
+        .then(|| Note::at(Suspicion::Downgrade, RELEASE, text))
 }
 
 fn released_changes(write: WriteSides<'_>) -> Option<Note> {
@@ -150,5 +151,5 @@ fn version_skew(context: Context<'_>) -> Option<Note> {
         }
         Some(_) => return None,
     };
-    Some(Note::at(Rule::SuspectConfig, RELEASE, text))
+    Some(Note::at(Suspicion::VersionSkew, RELEASE, text))
 }

@@ -6,7 +6,7 @@ use crate::base::text::{is_go_false, is_go_true};
 use crate::checks::faults::Faults;
 use crate::kube::object::Object;
 use crate::kube::version::Version;
-use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
 
 pub fn node_pool(pool: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
@@ -16,11 +16,11 @@ pub fn node_pool(pool: &Object<'_>) -> Faults {
         && replace.get("strategy").text() == "RollingUpdate"
         && replace.get("rollingUpdate").is_null()
     {
-        faults.add(Rule::SuspectConfig, "spec.management.replace.rollingUpdate", "is not set although the strategy is RollingUpdate, so the pool stops reconciling; add it");
+        faults.add(Suspicion::RollingUpdate, "spec.management.replace.rollingUpdate", "is not set although the strategy is RollingUpdate, so the pool stops reconciling; add it");
     }
     if tag_version(pool.at(RELEASE)).is_some_and(|version| version < Version(4, 14, 0)) {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::OldRelease,
             RELEASE,
             "looks older than 4.14, which stops the pool; use a supported release",
         );
@@ -33,7 +33,7 @@ pub fn cluster(cluster: &Object<'_>) -> Faults {
     pause(cluster, &mut faults);
     if cluster.at(pull_secret::NAME).text().is_empty() {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::NoPullSecret,
             pull_secret::NAME,
             "is not set, so every pool stops reconciling, scaling included; name the pull Secret",
         );
@@ -45,7 +45,7 @@ fn pause(object: &Object<'_>, faults: &mut Faults) {
     let until = object.at(PAUSED_UNTIL).text();
     if !(until.is_empty() || is_go_true(until) || is_go_false(until) || is_time(until)) {
         faults.add(
-            Rule::SuspectConfig,
+            Suspicion::PausedUntil,
             PAUSED_UNTIL,
             "is neither \"true\", \"false\" nor an RFC 3339 time, so nothing is paused",
         );

@@ -1,6 +1,6 @@
 //! `docs/reference/rules.md`.
 
-use poolwarden::Rule;
+use poolwarden::{Rule, Suspicion};
 
 use super::files::NOTICE;
 
@@ -33,7 +33,14 @@ fn row(rule: Rule) -> String {
 }
 
 fn section(rule: Rule) -> String {
-    format!("\n## {}\n\n{}\n", rule.id(), rule.explanation().trim())
+    let mut text = format!("\n## {}\n\n{}\n", rule.id(), rule.explanation().trim());
+    if rule == Rule::SuspectConfig {
+        text += "\n| Check | Finds |\n|---|---|\n";
+        for check in Suspicion::ALL {
+            text += &format!("| `{}` | {} |\n", check.id(), check.summary());
+        }
+    }
+    text
 }
 
 pub fn action_names(rule: Rule) -> Vec<&'static str> {

@@ -1,0 +1,107 @@
+//! The checks of the rule `suspect-config`, each of which the settings can silence on its own.
+
+use super::rules::Rule;
+use crate::base::unknown_name::UnknownName;
+
+/// Each check: the part of its id after the rule's, and what it finds.
+macro_rules! suspicions {
+    ($($variant:ident $name:literal $summary:literal,)*) => {
+        /// One check of [`Rule::SuspectConfig`].
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Suspicion {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Suspicion {
+            /// Every check.
+            pub const ALL: &[Suspicion] = &[$(Suspicion::$variant),*];
+            const NAMES: &[&str] = &[$($name),*];
+
+            /// What it finds, in one sentence.
+            pub fn summary(self) -> &'static str {
+                match self { $(Suspicion::$variant => $summary,)* }
+            }
+        }
+    };
+}
+
+// The names are public, so none is ever renamed or removed. The order is that of the manual.
+suspicions! {
+    // ARC's runner scale sets.
+    GithubUrl "github-url" "A `githubConfigUrl` without a scheme, or with `.git`.",
+    VaultConfig "vault-config" "Half a vault configuration.",
+    RestartPolicy "restart-policy" "Runners that restart with a spent registration.",
+    ContainerImage "container-image" "A container without an image.",
+    PodNames "pod-names" "A container's name that is missing or used twice.",
+    AccountName "account-name" "A service account's name of over 63 characters.",
+    ListenerOs "listener-os" "A listener's node selector that drops the default operating system.",
+    MetadataBlock "metadata-block" "A metadata block without annotations, on which ARC 0.14.2 panics.",
+    ArgoLabel "argo-label" "Argo CD's instance label, which ARC copies to its own objects.",
+    MovedSet "moved-set" "A new `githubConfigUrl` on a registered set.",
+    SecondListener "second-listener" "An edit that leaves the old listener running beside the new one.",
+    ScaleSetLabels "scale-set-labels" "An edit of `runnerScaleSetLabels`, which GitHub never gets.",
+
+    // ARC's runner deployments.
+    TemplateName "template-name" "A fixed name in the runners' template.",
+    RunnerSetName "runner-set-name" "A RunnerSet's name of 47 to 63 characters.",
+    SidecarVolume "sidecar-volume" "A Docker sidecar whose volume is turned off.",
+    HashSelector "hash-selector" "A selector on the value of the template's hash.",
+    ReplicaBounds "replica-bounds" "An autoscaler whose minimum is above its maximum.",
+    MetricPair "metric-pair" "Two metrics that ARC cannot combine.",
+    ScaleTriggers "scale-triggers" "Triggers that ARC ignores, or counts twice.",
+
+    // Gardener.
+    HiddenKubelet "hidden-kubelet" "A Shoot-level kubelet edit that a pool's own block hides.",
+
+    // HyperShift.
+    PausedUntil "paused-until" "A `pausedUntil` that cannot be read.",
+    RollingUpdate "rolling-update" "The strategy `RollingUpdate` without its block.",
+    NoPullSecret "no-pull-secret" "A HostedCluster without a pull Secret.",
+    PullSecretCopy "pull-secret-copy" "A new pull Secret with the old one's content.",
+    OldRelease "old-release" "A release older than 4.14.",
+    Downgrade "downgrade" "A NodePool's move to a lower minor release.",
+    VersionSkew "version-skew" "A NodePool's release that is out of step with its cluster's.",
+}
+
+const PREFIX: &str = "suspect-config/";
+
+impl Suspicion {
+    /// Its name in settings and messages, such as `suspect-config/restart-policy`.
+    pub fn id(self) -> String {
+        [PREFIX, Self::NAMES.get(self as usize).unwrap_or(&"")].concat()
+    }
+
+    /// The check with this id. `None` if the id is not of the form `suspect-config/…`.
+    pub fn from_id(id: &str) -> Option<Result<Suspicion, UnknownName>> {
+        let name = id.strip_prefix(PREFIX)?;
+        let mut named = Self::ALL.iter().zip(Self::NAMES);
+        let found = named.find_map(|(check, known)| (*known == name).then_some(*check));
+        Some(found.ok_or_else(|| UnknownName::new("check of suspect-config", name, Self::NAMES)))
+    }
+}
+
+/// What a note is said under: a rule or, for `suspect-config`, one of its checks.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Topic {
+    pub rule: Rule,
+    pub suspicion: Option<Suspicion>,
+}
+
+impl From<Rule> for Topic {
+    fn from(rule: Rule) -> Self {
+        Topic {
+            rule,
+            suspicion: None,
+        }
+    }
+}
+
+impl From<Suspicion> for Topic {
+    fn from(suspicion: Suspicion) -> Self {
+        Topic {
+            rule: Rule::SuspectConfig,
+            suspicion: Some(suspicion),
+        }
+    }
+}
