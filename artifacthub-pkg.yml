@@ -322,7 +322,7 @@ containersImages:
 createdAt: 2026-12-25T00:00:00Z
 description: Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials
 displayName: poolwarden
-install: Apply the Kustomize bases under `deploy/`, as `docs/guide/install.md` shows. They fail open and select core kinds by label, which a scaffolded manifest does not.
+install: Install the Helm chart `deploy/chart`, as `docs/guide/install.md` shows. Its policies fail open and select core kinds by label, which a scaffolded manifest does not.
 keywords:
 - actions-runner-controller
 - gardener

@@ -1,10 +1,11 @@
 .PHONY: push reproducible lint-workflows
 
-# oras is installed only where neither it nor kwctl is at hand.
+# Helm and oras are installed only where they are missing, and oras only without kwctl.
 push: annotated-policy.wasm
+	command -v helm >/dev/null || PATH="$$(scripts/conda-env helm kubernetes-helm=4.2.0):$$PATH"; \
 	command -v kwctl >/dev/null || command -v oras >/dev/null || \
 	  PATH="$$(scripts/conda-env oras oras=1.2.3):$$PATH" && \
-	$(CARGO) run --quiet --package xtask -- push $< policy-metadata.yml "$(REGISTRY)" $(if $(PLAIN_HTTP),--plain-http)
+	$(CARGO) run --quiet --package xtask -- push $< policy-metadata.yml deploy/chart "$(REGISTRY)" $(if $(PLAIN_HTTP),--plain-http)
 
 reproducible: annotated-policy.wasm
 	xtask/check-reproducible

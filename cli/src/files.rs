@@ -112,6 +112,14 @@ impl Files {
     }
 }
 
+/// Reads one file, or standard input for `-`.
+///
+/// # Errors
+/// It cannot be read, or is neither YAML nor JSON.
+pub fn read_one(path: &Path) -> Result<Source, InputError> {
+    one(path, &AliasReserve::default())
+}
+
 fn one(path: &Path, reserve: &AliasReserve) -> Result<Source, InputError> {
     if path != Path::new("-") {
         let bytes = fs::read(path).map_err(unreadable(path))?;

@@ -29,6 +29,7 @@ mod admission;
 mod assessment;
 mod caveat;
 mod context;
+pub mod deploy;
 #[cfg(feature = "command")]
 mod exclude;
 #[cfg(feature = "command")]
@@ -48,6 +49,7 @@ mod review;
 mod server;
 mod source;
 mod unchecked;
+mod validate;
 
 pub use assessment::{Assessment, Origin, Place, PoolSize, Removal, Standing, Totals};
 pub use caveat::Caveat;
@@ -55,3 +57,4 @@ pub use report::{Object, Placed, Report, Reviewed};
 pub use review::{DEFAULT_USER, Inputs};
 pub use source::{InputError, Source};
 pub use unchecked::{Cause, Unchecked};
+pub use validate::Validation;

@@ -66,6 +66,16 @@ impl Source {
         }
     }
 
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it holds nothing but comments and white space.
+    pub fn is_empty(&self) -> bool {
+        self.stream.roots().next().is_none()
+    }
+
     /// Whether it holds only other data, such as Helm values or a kustomization.
     pub fn is_other_data(&self) -> bool {
         let is_object = |root: &Node| {

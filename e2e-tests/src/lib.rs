@@ -21,7 +21,8 @@ pub fn repository_path(relative: impl AsRef<Path>) -> PathBuf {
     package.parent().unwrap_or(package).join(relative)
 }
 
-fn yaml_documents(text: &str) -> Result<Vec<Value>> {
+/// The documents of a YAML stream.
+pub fn yaml_documents(text: &str) -> Result<Vec<Value>> {
     let documents = serde_yaml::Deserializer::from_str(text).map(Value::deserialize);
     Ok(documents.collect::<Result<_, _>>()?)
 }

@@ -1,6 +1,7 @@
 //! Build chores. The Makefile is their front door.
 
 mod annotate;
+mod chart;
 mod generate;
 mod metadata;
 mod push;
@@ -11,7 +12,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: xtask annotate MODULE METADATA OUT
        xtask generate [--check]
-       xtask push MODULE METADATA REGISTRY [--plain-http]";
+       xtask push MODULE METADATA CHART REGISTRY [--plain-http]";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -22,11 +23,11 @@ fn main() -> Result<()> {
         }
         ["generate"] => generate::files()?.write(&root),
         ["generate", "--check"] => generate::files()?.check(&root),
-        ["push", module, metadata, registry] => {
-            push::run(module, metadata.as_ref(), registry, false)
-        }
-        ["push", module, metadata, registry, "--plain-http"] => {
-            push::run(module, metadata.as_ref(), registry, true)
+        ["push", module, metadata, chart, registry, ref flags @ ..]
+            if matches!(flags, [] | ["--plain-http"]) =>
+        {
+            let url = push::run(module, metadata.as_ref(), registry, !flags.is_empty())?;
+            chart::push(chart.as_ref(), registry, &url, !flags.is_empty())
         }
         _ => bail!(USAGE),
     }

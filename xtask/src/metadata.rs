@@ -39,7 +39,7 @@ pub struct AdmissionRule {
 }
 
 /// A kind that a policy may read.
-#[derive(Debug, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Grant {
     pub api_version: String,

@@ -13,7 +13,8 @@ use crate::metadata::{Metadata, tagged};
 const CONFIG_TYPE: &str = "application/vnd.wasm.config.v1+json";
 const LAYER_TYPE: &str = "application/vnd.wasm.content.layer.v1+wasm";
 
-pub fn run(module: &str, metadata: &Path, registry: &str, plain_http: bool) -> Result<()> {
+/// Gives the module's URL.
+pub fn run(module: &str, metadata: &Path, registry: &str, plain_http: bool) -> Result<String> {
     let reference = reference(registry)?;
     let metadata = Metadata::read(metadata)?;
     let scratch = tempfile::tempdir()?;
@@ -31,7 +32,7 @@ pub fn run(module: &str, metadata: &Path, registry: &str, plain_http: bool) -> R
     let status = status.with_context(|| format!("starting {name}; kwctl or oras is needed"))?;
     ensure!(status.success(), "{name} could not push {reference}");
     println!("Pushed with {name}: registry://{reference}");
-    Ok(())
+    Ok(format!("registry://{reference}"))
 }
 
 fn reference(registry: &str) -> Result<String> {

@@ -8,7 +8,9 @@ use poolwarden::Rule;
 
 use crate::check::Check;
 use crate::fix::Fix;
+use crate::policies::Policies;
 use crate::request::Request;
+use crate::validate::Validate;
 
 /// The poolwarden policy's verdict on manifests, without a cluster.
 #[derive(Parser)]
@@ -24,6 +26,10 @@ pub enum Command {
     Fix(Fix),
     /// Print each guarded object's AdmissionReview, one a line, for `kwctl run`
     Request(Request),
+    /// Check settings, policies or the chart's values before they reach a PolicyServer
+    Validate(Validate),
+    /// Print the Kubewarden policies for the kinds that settings declare
+    Policies(Policies),
     /// List the rules, or explain one
     Explain {
         /// A rule's id, such as selector-mismatch

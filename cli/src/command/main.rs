@@ -8,7 +8,9 @@ mod explain;
 mod fix;
 mod inputs;
 mod output;
+mod policies;
 mod request;
+mod validate;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -43,6 +45,8 @@ fn run(command: Command) -> Fallible<Status> {
         Command::Check(check) => return check.run(),
         Command::Fix(fix) => return fix.run(),
         Command::Request(request) => return request.run(),
+        Command::Validate(validate) => return validate.run(),
+        Command::Policies(policies) => return policies.run(),
         Command::Explain { rule } => rule.map_or_else(explain::all, explain::one),
         Command::Completions { shell } => {
             let mut script = Vec::new();

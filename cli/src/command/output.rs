@@ -47,6 +47,11 @@ pub fn tell(assessment: &Assessment) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
+/// Prints a remark on standard error, beside output that is meant for a program.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "note: {}", render::printable(text));
+}
+
 fn wants_colour(stream: &impl IsTerminal) -> bool {
     let variable = |name| std::env::var_os(name).unwrap_or_default();
     stream.is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"

@@ -15,6 +15,12 @@ pub(super) fn document(value: &Value, written: &Node) -> String {
         + "\n"
 }
 
+/// A whole document that was never written.
+pub(crate) fn fresh_document(value: &Value) -> String {
+    let lines = block(value, None).unwrap_or_else(|| vec![inline(value)]);
+    lines.join("\n") + "\n"
+}
+
 /// The lines of one mapping entry.
 pub(super) fn entry(key: &str, value: &Value, written: Option<&Node>) -> Vec<String> {
     /// YAML allows a longer key only after a question mark.

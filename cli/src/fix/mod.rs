@@ -2,7 +2,7 @@
 
 mod comments;
 mod edit;
-mod emit;
+pub(crate) mod emit;
 mod patch;
 
 use std::collections::HashMap;

@@ -11,6 +11,15 @@ use crate::reader::Node;
 use crate::source::{InputError, Manifest, Source};
 use scope::Scope;
 
+pub(crate) const POLICY_KINDS: [&str; 2] = ["ClusterAdmissionPolicy", "AdmissionPolicy"];
+
+/// By its module's name, or by the label that the generated policies have.
+pub(crate) fn is_poolwardens(policy: &serde_json::Value) -> bool {
+    let module = policy["spec"]["module"].as_str().unwrap_or_default();
+    module.contains("poolwarden")
+        || policy["metadata"]["labels"]["app.kubernetes.io/name"] == "poolwarden"
+}
+
 /// Never empty. Mutating policies come first, as in the API server.
 pub(crate) struct Policies(Vec<Policy>);
 
@@ -75,14 +84,11 @@ fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
     let manifests = Manifest::all_in(std::slice::from_ref(source))?;
     let mut specs: Vec<(&Manifest<'_>, &Node)> = manifests
         .iter()
-        .filter(|manifest| matches!(manifest.kind, "ClusterAdmissionPolicy" | "AdmissionPolicy"))
+        .filter(|manifest| POLICY_KINDS.contains(&manifest.kind))
         .filter_map(|policy| Some((policy, policy.node.get("spec")?)))
         .collect();
     // A cluster's policies may include other modules, whose settings mean nothing here.
-    let is_ours = |(_, spec): &(_, &Node)| {
-        spec.text("module")
-            .is_some_and(|module| module.contains("poolwarden"))
-    };
+    let is_ours = |(policy, _): &(&Manifest<'_>, _)| is_poolwardens(&policy.node.to_value());
     if specs.iter().any(is_ours) {
         specs.retain(is_ours);
     }
@@ -109,7 +115,7 @@ fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
     specs.into_iter().map(policy).collect()
 }
 
-fn parse(source: &Source, settings: &Node) -> Result<Settings, InputError> {
+pub(crate) fn parse(source: &Source, settings: &Node) -> Result<Settings, InputError> {
     Settings::parse(&settings.to_value().to_string())
         .map_err(|error| source.error_at(first_refused(settings), error.to_string()))
 }

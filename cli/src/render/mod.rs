@@ -33,6 +33,11 @@ pub fn comment(assessment: &Assessment) -> String {
     markdown::write(assessment.view())
 }
 
+/// One line, with its end, that is safe to print in a terminal or a CI log.
+pub fn log_line(text: &str) -> String {
+    escape::log_lines(&printable(text)) + "\n"
+}
+
 /// Indented JSON that is safe to print in a terminal or a CI log.
 pub fn json(assessment: &Assessment) -> String {
     escape::json(&serde_json::to_string_pretty(assessment).unwrap_or_default()) + "\n"

@@ -3,6 +3,7 @@
 mod command;
 mod comment;
 mod crd_defaults;
+mod deploy;
 mod fix;
 mod guide;
 mod pairing;

@@ -3,15 +3,51 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
 - patch: |
-    - op: test
-      path: /spec/settings/lookups
-      value: []
     - op: add
       path: /spec/settings/approval
       value:
         minAffected: 10
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-runner-deployments
+    labelSelector: poolwarden.io/system=arc-runner-deployments,!poolwarden.io/needs-lookups
+replacements:
+- source:
+    fieldPath: metadata.labels.[poolwarden.io/lookups]
+    kind: ClusterAdmissionPolicy
+    name: poolwarden-arc-runner-deployments
+  targets:
+  - fieldPaths:
+    - metadata.labels.[poolwarden.io/lookups]
+    select:
+      kind: ClusterAdmissionPolicy
+      name: poolwarden-arc-runner-deployments-gate
 resources:
 - resources.yaml
+transformers:
+- |
+  apiVersion: builtin
+  kind: PatchTransformer
+  metadata:
+    name: gate-lookups
+  patch: |
+    - op: add
+      path: /spec/contextAwareResources
+      value:
+      - apiVersion: v1
+        kind: Secret
+    - op: add
+      path: /spec/settings/lookups
+      value:
+      - secrets
+    - op: add
+      path: /spec/timeoutEvalSeconds
+      value: 10
+    - op: add
+      path: /spec/timeoutSeconds
+      value: 10
+    - op: add
+      path: /metadata/labels/poolwarden.io~1lookups
+      value: enabled
+  target:
+    kind: ClusterAdmissionPolicy
+    labelSelector: poolwarden.io/system=arc-runner-deployments,app.kubernetes.io/component=approval-gate,poolwarden.io/lookups=enabled

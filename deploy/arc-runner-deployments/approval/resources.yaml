@@ -5,17 +5,18 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-runner-deployments
   name: poolwarden-arc-runner-deployments-gate
 spec:
   backgroundAudit: false
   failurePolicy: Fail
   matchConditions:
-  - expression: '!has(object.metadata.deletionTimestamp)'
+  - expression: '!(has(object.metadata.deletionTimestamp))'
     name: not-terminating
-  - expression: object.?spec != oldObject.?spec || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+  - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
-  - expression: '!(oldObject.kind in ["Runner", "RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("actions.summerwind.dev/")))'
+  - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("actions.summerwind.dev/")))'
     name: not-owned
   module: registry://registry.example.com/poolwarden:v0.1.0
   mutating: false
@@ -33,3 +34,4 @@ spec:
   settings:
     gate: true
     lookups: []
+    rules: {}

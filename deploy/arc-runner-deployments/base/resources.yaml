@@ -5,6 +5,7 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-runner-deployments
   name: poolwarden-arc-runner-deployments
 spec:

@@ -3,15 +3,24 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
 - patch: |
-    - op: replace
-      path: /spec/settings/lookups
-      value:
-      - secrets
     - op: add
       path: /spec/contextAwareResources
       value:
       - apiVersion: v1
         kind: Secret
+    - op: add
+      path: /spec/settings/lookups
+      value:
+      - secrets
+    - op: add
+      path: /spec/timeoutEvalSeconds
+      value: 10
+    - op: add
+      path: /spec/timeoutSeconds
+      value: 10
+    - op: add
+      path: /metadata/labels/poolwarden.io~1lookups
+      value: enabled
   target:
     kind: ClusterAdmissionPolicy
     labelSelector: poolwarden.io/system=arc-runner-deployments

@@ -5,15 +5,16 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-gate
 spec:
   backgroundAudit: false
   failurePolicy: Fail
   matchConditions:
-  - expression: '!has(object.metadata.deletionTimestamp)'
+  - expression: '!(has(object.metadata.deletionTimestamp))'
     name: not-terminating
-  - expression: object.?spec != oldObject.?spec || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+  - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
   module: registry://registry.example.com/poolwarden:v0.1.0
   mutating: false
@@ -29,3 +30,4 @@ spec:
   settings:
     gate: true
     lookups: []
+    rules: {}

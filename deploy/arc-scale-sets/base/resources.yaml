@@ -5,6 +5,7 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets
 spec:
@@ -31,6 +32,7 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-part-of
 spec:

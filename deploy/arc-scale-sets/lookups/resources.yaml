@@ -43,6 +43,8 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
+    poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-track-credentials
 spec:
@@ -73,6 +75,8 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
+    poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-watch
 spec:

@@ -3,9 +3,6 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
 - patch: |
-    - op: test
-      path: /spec/settings/lookups
-      value: []
     - op: add
       path: /spec/settings/approval
       value:

@@ -11,9 +11,9 @@ spec:
   backgroundAudit: false
   failurePolicy: Fail
   matchConditions:
-  - expression: '!has(object.metadata.deletionTimestamp)'
+  - expression: '!(has(object.metadata.deletionTimestamp))'
     name: not-terminating
-  - expression: object.?spec != oldObject.?spec || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+  - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
   - expression: '!(request.userInfo.username.startsWith("gardener.cloud:system:seed:") || request.userInfo.username.startsWith("gardener.cloud:system:shoot:") || request.userInfo.username == "system:serviceaccount:garden:gardenlet" || request.userInfo.username == "system:serviceaccount:garden:gardener-controller-manager" || request.userInfo.username == "system:serviceaccount:kube-system:gardener-controller-manager")'
     name: not-a-controller
@@ -31,3 +31,4 @@ spec:
   settings:
     gate: true
     lookups: []
+    rules: {}

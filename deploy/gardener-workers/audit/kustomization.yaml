@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
 - patch: |
-    - op: replace
+    - op: add
       path: /spec/backgroundAudit
       value: true
   target:

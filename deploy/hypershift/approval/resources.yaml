@@ -5,15 +5,16 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift-gate
 spec:
   backgroundAudit: false
   failurePolicy: Fail
   matchConditions:
-  - expression: '!has(object.metadata.deletionTimestamp)'
+  - expression: '!(has(object.metadata.deletionTimestamp))'
     name: not-terminating
-  - expression: object.?spec != oldObject.?spec || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+  - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
   - expression: '!(request.userInfo.username == "system:serviceaccount:hypershift:operator")'
     name: not-a-controller
@@ -32,3 +33,4 @@ spec:
   settings:
     gate: true
     lookups: []
+    rules: {}

@@ -3,12 +3,6 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:
 - patch: |
-    - op: replace
-      path: /spec/settings/lookups
-      value:
-      - secrets
-      - nodepools
-      - hostedclusters
     - op: add
       path: /spec/contextAwareResources
       value:
@@ -18,6 +12,21 @@ patches:
         kind: NodePool
       - apiVersion: v1
         kind: Secret
+    - op: add
+      path: /spec/settings/lookups
+      value:
+      - secrets
+      - nodepools
+      - hostedclusters
+    - op: add
+      path: /spec/timeoutEvalSeconds
+      value: 10
+    - op: add
+      path: /spec/timeoutSeconds
+      value: 10
+    - op: add
+      path: /metadata/labels/poolwarden.io~1lookups
+      value: enabled
   target:
     kind: ClusterAdmissionPolicy
     labelSelector: poolwarden.io/system=hypershift

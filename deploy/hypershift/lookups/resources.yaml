@@ -51,6 +51,8 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
+    poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift-track-credentials
 spec:
@@ -81,6 +83,8 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
+    poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift-watch
 spec:

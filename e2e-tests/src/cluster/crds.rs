@@ -26,6 +26,13 @@ impl Cluster {
         if upstream_crds()?.is_some() {
             let wanted = crds(|group, kind| group == KUBEWARDEN || is_guarded(group, kind));
             self.kubectl(&["create"]).objects(&wanted).run()?;
+        } else {
+            let api_version = format!("{KUBEWARDEN}/v1");
+            self.install_plain_crd(
+                &api_version,
+                "ClusterAdmissionPolicy",
+                "clusteradmissionpolicies",
+            )?;
         }
         let installed = self.kubectl(&["get", "crds", "--no-headers"]).run()?.stdout;
         let installed: Vec<_> = installed.split_whitespace().collect();
@@ -33,9 +40,27 @@ impl Cluster {
         let missing: Vec<_> = kinds
             .filter(|kind| !kind.group.is_empty() && !kind.group.ends_with(".k8s.io"))
             .filter(|kind| !installed.contains(&crd_name(kind).as_str()))
-            .map(schemaless_crd)
+            .map(|kind| {
+                schemaless_crd(
+                    (kind.group, kind.version),
+                    (kind.kind, kind.plural),
+                    "Namespaced",
+                )
+            })
             .collect();
         self.kubectl(&["apply"]).objects(&missing).run()?;
+        self.await_crds()
+    }
+
+    /// Installs a cluster-scoped kind without a schema.
+    pub fn install_plain_crd(&self, api_version: &str, kind: &str, plural: &str) -> Result<()> {
+        let api = api_version.split_once('/').unwrap_or_default();
+        let crd = schemaless_crd(api, (kind, plural), "Cluster");
+        self.kubectl(&["apply"]).manifest(crd).run()?;
+        self.await_crds()
+    }
+
+    fn await_crds(&self) -> Result<()> {
         let established = ["--all", "--for=condition=Established", "--timeout=3m"];
         self.kubectl(&["wait", "crds"]).args(&established).run()?;
         Ok(())
@@ -46,18 +71,22 @@ fn crd_name(kind: &Kind) -> String {
     format!("{}.{}", kind.plural, kind.group)
 }
 
-fn schemaless_crd(kind: &Kind) -> Value {
+fn schemaless_crd(
+    (group, version): (&str, &str),
+    (kind, plural): (&str, &str),
+    scope: &str,
+) -> Value {
     let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": crd_name(kind)},
+        "metadata": {"name": format!("{plural}.{group}")},
         "spec": {
-            "group": kind.group,
-            "names": {"kind": kind.kind, "plural": kind.plural},
-            "scope": "Namespaced",
+            "group": group,
+            "names": {"kind": kind, "plural": plural},
+            "scope": scope,
             "versions": [{
-                "name": kind.version,
+                "name": version,
                 "served": true,
                 "storage": true,
                 "subresources": {"status": {}},

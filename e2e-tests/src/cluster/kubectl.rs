@@ -22,9 +22,14 @@ impl Invocation {
     }
 
     /// Passes manifests, in YAML or JSON, on standard input.
-    pub fn manifest(mut self, manifest: impl ToString) -> Self {
-        self.input = manifest.to_string();
-        self.args(&["--filename=-"])
+    pub fn manifest(self, manifest: impl ToString) -> Self {
+        self.input(manifest).args(&["--filename=-"])
+    }
+
+    /// Sets standard input.
+    pub fn input(mut self, text: impl ToString) -> Self {
+        self.input = text.to_string();
+        self
     }
 
     pub fn objects(self, objects: &[Value]) -> Self {

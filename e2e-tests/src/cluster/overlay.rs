@@ -78,6 +78,15 @@ impl Cluster {
         if !rbac.is_empty() {
             self.kubectl(&["apply"]).objects(&rbac).run()?;
         }
+        self.serve(&manifests, implementation)
+    }
+
+    /// Serves these policies, and makes them the cluster's only webhooks.
+    pub fn serve(
+        &self,
+        manifests: &[Value],
+        implementation: &Implementation,
+    ) -> Result<PolicyServer> {
         let policies = manifests.iter().map(Policy::from_manifest);
         let policies = policies.collect::<Result<Vec<_>>>()?;
         let server = PolicyServer::start(self, implementation, &policies)?;

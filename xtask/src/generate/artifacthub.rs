@@ -9,8 +9,8 @@ use crate::metadata::{Metadata, tagged};
 /// Artifact Hub requires a date, and the clock would make the file stale every day.
 const CREATED_AT: &str = "2026-12-25T00:00:00Z";
 
-const INSTALL: &str = "Apply the Kustomize bases under `deploy/`, as `docs/guide/install.md` shows. \
-    They fail open and select core kinds by label, which a scaffolded manifest does not.";
+const INSTALL: &str = "Install the Helm chart `deploy/chart`, as `docs/guide/install.md` shows. \
+    Its policies fail open and select core kinds by label, which a scaffolded manifest does not.";
 
 pub fn package(metadata: &Metadata, questions: &Value) -> Result<Value> {
     let annotation = |key: &str| {

@@ -9,8 +9,9 @@ use serde::Serialize;
 
 pub const NOTICE: &str = "Written by `make generate`. Do not edit.";
 
-/// Holds nothing but generated files.
+/// Holds nothing but generated files, and the one folder below.
 const GENERATED_FOLDER: &str = "deploy";
+const WRITTEN_BY_HAND: &str = "deploy/chart/templates";
 
 #[derive(Default)]
 pub struct Files(BTreeMap<PathBuf, String>);
@@ -44,7 +45,7 @@ impl Files {
             stale.map(|(path, _)| format!("{} is stale; run `make generate`", path.display())),
         );
         for path in files_below(root, Path::new(GENERATED_FOLDER))? {
-            if !self.0.contains_key(&path) {
+            if !self.0.contains_key(&path) && !path.starts_with(WRITTEN_BY_HAND) {
                 problems.push(format!("{} is not generated; move it away", path.display()));
             }
         }

@@ -5,6 +5,7 @@
 mod adoption;
 mod approval;
 mod audit;
+mod chart;
 mod helm;
 mod load;
 mod lookup_failures;
@@ -26,8 +27,11 @@ use stage::{Stage, Step};
 /// Each step installs the policies anew, and has namespaces of its own.
 const STEPS: &[(&str, Step)] = &[
     ("manifests", manifests::accepted_by_the_crd),
+    ("any-order", manifests::add_ons_work_in_any_order),
     ("install-page", manifests::as_documented),
     ("rbac", manifests::grant_least_access),
+    ("chart", chart::installs_and_upgrades),
+    ("chart-values", chart::agrees_with_the_other_ways),
     ("writes", writes::every_way_of_writing),
     ("monitor", writes::monitor_mode_only_warns),
     ("adoption", adoption::changes_no_spec),

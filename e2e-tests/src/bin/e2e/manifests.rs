@@ -4,8 +4,9 @@ use anyhow::{Result, ensure};
 use poolwarden::Settings;
 use poolwarden_e2e::cluster::{Overlay, User, upstream_crds};
 use poolwarden_e2e::repository_path;
+use serde_json::json;
 
-use crate::stage::{Skipped, Stage};
+use crate::stage::{Skipped, Stage, same};
 
 const ADD_ONS: [&str; 3] = ["approval", "audit", "lookups"];
 
@@ -27,9 +28,21 @@ pub fn accepted_by_the_crd(stage: &Stage) -> Result<String> {
     ))
 }
 
-/// The YAML blocks of the install page add up to one kustomization.
+pub fn add_ons_work_in_any_order(stage: &Stage) -> Result<String> {
+    let rendered = |add_ons: &[_]| stage.cluster.render(&Overlay::with(add_ons));
+    let usual = json!(rendered(&ADD_ONS)?);
+    for mut order in [ADD_ONS, ["lookups", "audit", "approval"]] {
+        for _ in ADD_ONS {
+            order.rotate_left(1);
+            same(&order.join(", "), &json!(rendered(&order)?), &usual)?;
+        }
+    }
+    Ok("all six orders give the same objects".to_owned())
+}
+
+/// The YAML blocks of the Kustomize page add up to one kustomization.
 pub fn as_documented(stage: &Stage) -> Result<String> {
-    let page = std::fs::read_to_string(repository_path("docs/guide/install.md"))?;
+    let page = std::fs::read_to_string(repository_path("docs/guide/kustomize.md"))?;
     let blocks = page.split("```yaml\n").skip(1);
     let mut blocks = Vec::from_iter(blocks.filter_map(|rest| rest.split("```").next()));
     // The others continue the list of patches.
@@ -51,18 +64,12 @@ pub fn as_documented(stage: &Stage) -> Result<String> {
     }
     ensure!(gates == 1, "the page's add-ons give {gates} gates");
     Ok(format!(
-        "the overlay of docs/guide/install.md gives {} policies, patched as it says",
+        "the overlay of docs/guide/kustomize.md gives {} policies, patched as it says",
         objects.len()
     ))
 }
 
 pub fn grant_least_access(stage: &Stage) -> Result<String> {
-    let wrong_order = stage
-        .cluster
-        .render(&Overlay::with(&["lookups", "approval"]));
-    let refused = wrong_order.is_err_and(|e| e.to_string().contains("/spec/settings/lookups"));
-    ensure!(refused, "an approval gate without lookups can be built");
-
     let _server = stage.install(&Overlay::with(&ADD_ONS))?;
     let server = User::PolicyServer.name();
     let scanner = "system:serviceaccount:kubewarden:audit-scanner";

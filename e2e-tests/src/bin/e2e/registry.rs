@@ -46,6 +46,17 @@ pub fn push_pull_run(stage: &Stage) -> Result<String> {
         "other bytes came back"
     );
 
+    let chart = format!("oci://{host}/charts/poolwarden");
+    let template = [
+        "template",
+        &chart,
+        "--plain-http",
+        "--set=systems={hypershift}",
+    ];
+    let rendered = run(&folder, "helm", &template)?.stdout;
+    let knows_module = rendered.contains(&format!("module: registry://{reference}\n"));
+    ensure!(knows_module, "the pushed chart gives:\n{rendered}");
+
     let request = &poolwarden_testkit::example("selector-default").request;
     let outcome = Module::compile(&pulled)?.validate(request, &json!({}), &Capabilities::none())?;
     ensure!(outcome.allowed && !outcome.patch.is_empty(), "{outcome:?}");

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use poolwarden::registry::{Kind, SYSTEMS};
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use crate::stage::Stage;
 
 pub struct Sample {
     kind: &'static str,
@@ -87,4 +89,22 @@ pub fn faulty() -> Value {
 
 fn parse(manifest: &str) -> Value {
     serde_yaml::from_str(manifest).expect("a fixture is valid YAML")
+}
+
+/// The declaration of a kind that is not built in, is cluster-scoped, and has no `spec`.
+pub fn farm_kind() -> Value {
+    json!({
+        "group": "example.com", "kind": "Farm", "plural": "farms", "versions": ["v1"], "scope": "Cluster",
+        "pools": [{"name": "machines", "count": ["size"], "inputs": [{"path": "image", "effect": "replace"}]}],
+    })
+}
+
+pub fn farm(name: &str, image: &str) -> Value {
+    json!({"apiVersion": "example.com/v1", "kind": "Farm", "metadata": {"name": name}, "size": 12, "image": image})
+}
+
+pub fn install_farms(stage: &Stage) -> Result<()> {
+    stage
+        .cluster
+        .install_plain_crd("example.com/v1", "Farm", "farms")
 }

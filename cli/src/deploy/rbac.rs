@@ -1,18 +1,18 @@
 //! Read access for one of Kubewarden's ServiceAccounts, under its charts' default names.
 
-use poolwarden::registry::System;
 use serde_json::{Value, json};
 
+use super::Guarded;
 use super::policy::metadata;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 
-pub fn rule(group: &str, plural: &str, verbs: &[&str]) -> Value {
+pub(super) fn rule(group: &str, plural: &str, verbs: &[&str]) -> Value {
     json!({"apiGroups": [group], "resources": [plural], "verbs": verbs})
 }
 
-pub fn role_and_binding(
-    system: &System,
+pub(super) fn role_and_binding(
+    system: &Guarded<'_>,
     add_on: &str,
     account: &str,
     rules: &[Value],

@@ -1,0 +1,97 @@
+//! Turns approval on, and keeps it in force while the policy's server is down.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use poolwarden::KindInfo;
+use serde_json::{Value, json};
+
+use super::policy::{Role, admission_rules, manifest};
+use super::{AddOn, Guarded};
+
+const MIN_AFFECTED: u64 = 10;
+
+/// For declared kinds, whose sections the chart cannot work out: any but these two differs.
+const ANY_SECTION_CHANGED: &str = "\
+    object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || \
+    oldObject.exists(key, key != 'status' && !(key in object))";
+
+pub(super) fn add_on(system: &Guarded<'_>) -> Option<AddOn> {
+    let gated = Vec::from_iter(system.kinds.iter().filter(|kind| kind.gated));
+    if gated.is_empty() {
+        return None;
+    }
+    let gate = json!({
+        "matchConditions": match_conditions(system, &gated),
+        "rules": admission_rules(gated, &["UPDATE"]),
+        "mutating": false,
+        "failurePolicy": "Fail",
+        // A JSON Patch can add a rule's action only where `rules` exists.
+        "settings": {"gate": true, "rules": {}},
+    });
+    Some(AddOn {
+        name: "approval",
+        objects: vec![manifest(system, Role::ApprovalGate, Some("gate"), gate)],
+        spec: json!({"settings": {"approval": {"minAffected": MIN_AFFECTED}}}),
+        role: None,
+    })
+}
+
+/// What needs no approval never reaches the gate, and so passes during an outage.
+fn match_conditions(system: &Guarded<'_>, gated: &[&KindInfo<'_>]) -> Vec<Value> {
+    let controllers = system.controllers.iter().map(|name| is_user(name));
+    let conditions = [
+        (
+            "not-terminating",
+            none_of(["has(object.metadata.deletionTimestamp)".to_owned()]),
+        ),
+        ("may-roll", Some(may_roll(gated))),
+        ("not-a-controller", none_of(controllers)),
+        ("not-owned", none_of(is_managed(gated))),
+    ];
+    let condition =
+        |(name, expression): (_, Option<_>)| Some(json!({"name": name, "expression": expression?}));
+    conditions.into_iter().filter_map(condition).collect()
+}
+
+fn none_of(tests: impl IntoIterator<Item = String>) -> Option<String> {
+    let tests = Vec::from_iter(tests);
+    (!tests.is_empty()).then(|| format!("!({})", tests.join(" || ")))
+}
+
+fn may_roll(gated: &[&KindInfo<'_>]) -> String {
+    let changed = |path: &str| format!("object{path} != oldObject{path}");
+    let mut tests = Vec::new();
+    if gated.iter().any(|kind| kind.is_declared) {
+        tests.push(ANY_SECTION_CHANGED.to_owned());
+    } else {
+        let sections = BTreeSet::from_iter(gated.iter().flat_map(|kind| &kind.sections));
+        // As an index, since a section may be called `namespace` or another of CEL's own words.
+        tests.extend(sections.iter().map(|key| changed(&format!("[?{key:?}]"))));
+    }
+    tests.extend([".?metadata.?annotations", ".?metadata.?labels"].map(changed));
+    tests.join(" || ")
+}
+
+/// Controllers write the objects that they own under names that no default can know.
+fn is_managed(gated: &[&KindInfo<'_>]) -> Vec<String> {
+    let mut by_owner = BTreeMap::<_, BTreeSet<_>>::new();
+    for kind in gated {
+        if let Some(group) = kind.managed_by {
+            by_owner.entry(group).or_default().insert(kind.kind);
+        }
+    }
+    let tests = by_owner.into_iter().map(|(group, kinds)| {
+        format!(
+            "oldObject.kind in {:?} && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith(\"{group}/\"))",
+            Vec::from_iter(kinds)
+        )
+    });
+    tests.collect()
+}
+
+fn is_user(pattern: &str) -> String {
+    match pattern.strip_suffix('*') {
+        Some(prefix) => format!("request.userInfo.username.startsWith({prefix:?})"),
+        None => format!("request.userInfo.username == {pattern:?}"),
+    }
+}

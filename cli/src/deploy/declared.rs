@@ -1,0 +1,113 @@
+//! The policies for the kinds that a user's settings declare.
+
+use poolwarden::Settings;
+use serde_json::{Value, json};
+
+use super::{Deployment, Guarded};
+use crate::fix::emit;
+use crate::source::{InputError, Source};
+
+/// The id of the system that the declared kinds make up.
+const ID: &str = "declared";
+
+/// How to fill in [`DeclaredPolicies`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PolicyOptions {
+    /// The module's URL, in place of the placeholder.
+    pub module: Option<String>,
+    /// Whether the policies only warn.
+    pub is_monitor: bool,
+}
+
+/// The ClusterAdmissionPolicies for declared kinds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct DeclaredPolicies {
+    /// The main policy, then the gate if the settings ask for approval.
+    pub policies: Vec<Value>,
+    /// What the user should know before applying them.
+    pub notes: Vec<String>,
+}
+
+impl Deployment {
+    /// That of the kinds which `settings` declare.
+    pub fn declared(settings: &Settings) -> Self {
+        let mut kinds = settings.kinds();
+        kinds.retain(|kind| kind.is_declared);
+        Self::of(&Guarded {
+            id: ID,
+            kinds,
+            controllers: &[],
+            lookups: &[],
+        })
+    }
+}
+
+impl DeclaredPolicies {
+    /// # Errors
+    /// The source is not one document of valid settings, or these declare no kind.
+    pub fn new(source: &Source, options: &PolicyOptions) -> Result<Self, InputError> {
+        let (written, settings) = read(source)?;
+        let mut deployment = Deployment::declared(&settings);
+        if deployment.base.is_empty() {
+            let cause = "the settings declare no kind under `kinds`; the policies of the built-in ones are in deploy/";
+            return Err(source.error_at(0, cause));
+        }
+        let mut policies = std::mem::take(&mut deployment.base);
+        let mut notes = overridden(&settings);
+        match deployment.add_on("approval") {
+            Some(gate) if asks_for_a_gate(&written) => policies.extend(gate.objects.clone()),
+            _ => notes.push("There is no gate, since nothing needs approval.".into()),
+        }
+        if options.module.is_none() {
+            notes.push("The module's URL is a placeholder, which stops a PolicyServer; give yours with --module.".into());
+        }
+        for spec in policies.iter_mut().map(|policy| &mut policy["spec"]) {
+            // Declared kinds have no lookups, and each policy has its own role.
+            let shared = written.as_object().into_iter().flatten();
+            for (key, value) in shared.filter(|(key, _)| *key != "lookups" && *key != "gate") {
+                spec["settings"][key] = value.clone();
+            }
+            if let Some(module) = &options.module {
+                spec["module"] = json!(module);
+            }
+            if options.is_monitor {
+                spec["mode"] = json!("monitor");
+            }
+        }
+        Ok(Self { policies, notes })
+    }
+
+    /// One document for each policy.
+    pub fn as_yaml(&self) -> String {
+        Vec::from_iter(self.policies.iter().map(emit::fresh_document)).join("---\n")
+    }
+}
+
+fn read(source: &Source) -> Result<(Value, Settings), InputError> {
+    let mut roots = source.stream.roots();
+    let (Some(root), None) = (roots.next(), roots.next()) else {
+        return Err(source.error_at(0, "expected one document of settings"));
+    };
+    Ok((root.to_value(), crate::policies::parse(source, root)?))
+}
+
+/// A gate fails closed, so nobody gets one who has no use for it.
+fn asks_for_a_gate(settings: &Value) -> bool {
+    let scopes = settings["scopes"].as_array().into_iter().flatten();
+    let mut levels = scopes.chain([settings]);
+    levels.any(|level| !level["approval"].is_null() || !level["freeze"].is_null())
+}
+
+/// Two policies that describe one kind differently would each stamp their own hash.
+fn overridden(settings: &Settings) -> Vec<String> {
+    let (declared, defaults) = (settings.kinds(), Settings::default());
+    let notes = defaults.kinds().into_iter().filter_map(|built_in| {
+        let name = (built_in.group, built_in.kind);
+        declared.iter().find(|kind| kind.is_declared && (kind.group, kind.kind) == name)?;
+        let (kind, system) = (built_in.kind, built_in.system?.id);
+        Some(format!("{kind} is also built in; if the policies of {system} are installed, give them the same `kinds`."))
+    });
+    notes.collect()
+}

@@ -1,0 +1,950 @@
+# Written by `make generate`. Do not edit.
+builtIn:
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("actions.summerwind.dev/")))'
+          name: not-owned
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - actions.summerwind.dev
+          apiVersions:
+          - v1alpha1
+          operations:
+          - UPDATE
+          resources:
+          - runnerdeployments
+          - runnerreplicasets
+          - runnersets
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-audit
+      rules:
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnerdeployments
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnerreplicasets
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnersets
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runners
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - horizontalrunnerautoscalers
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-arc-runner-deployments-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-lookups
+      rules:
+      - apiGroups:
+        - ''
+        resources:
+        - secrets
+        verbs:
+        - get
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-arc-runner-deployments-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    role: null
+    spec:
+      contextAwareResources:
+      - apiVersion: v1
+        kind: Secret
+      settings:
+        lookups:
+        - secrets
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
+  apis:
+  - actions.summerwind.dev/v1alpha1/RunnerDeployment
+  - actions.summerwind.dev/v1alpha1/RunnerReplicaSet
+  - actions.summerwind.dev/v1alpha1/RunnerSet
+  - actions.summerwind.dev/v1alpha1/Runner
+  - actions.summerwind.dev/v1alpha1/HorizontalRunnerAutoscaler
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: arc-runner-deployments
+      name: poolwarden-arc-runner-deployments
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - actions.summerwind.dev
+        apiVersions:
+        - v1alpha1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - horizontalrunnerautoscalers
+        - runnerdeployments
+        - runnerreplicasets
+        - runners
+        - runnersets
+      settings:
+        lookups: []
+  id: arc-runner-deployments
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - actions.github.com
+          apiVersions:
+          - v1alpha1
+          operations:
+          - UPDATE
+          resources:
+          - autoscalingrunnersets
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-audit
+      rules:
+      - apiGroups:
+        - actions.github.com
+        resources:
+        - autoscalingrunnersets
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-arc-scale-sets-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-lookups
+      rules:
+      - apiGroups:
+        - ''
+        resources:
+        - secrets
+        verbs:
+        - get
+      - apiGroups:
+        - actions.github.com
+        resources:
+        - autoscalingrunnersets
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-arc-scale-sets-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: labelled
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-track-credentials
+      spec:
+        backgroundAudit: false
+        failurePolicy: Ignore
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: true
+        objectSelector:
+          matchLabels:
+            poolwarden.io/track-credentials: 'true'
+        rules:
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          resources:
+          - configmaps
+          - secrets
+        settings:
+          lookups: []
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: labelled
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-watch
+      spec:
+        backgroundAudit: false
+        failurePolicy: Ignore
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: true
+        objectSelector:
+          matchExpressions:
+          - key: poolwarden.io/watch
+            operator: Exists
+        rules:
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          resources:
+          - configmaps
+          - secrets
+        settings:
+          lookups: []
+    role: null
+    spec:
+      contextAwareResources:
+      - apiVersion: actions.github.com/v1alpha1
+        kind: AutoscalingRunnerSet
+      - apiVersion: v1
+        kind: Secret
+      settings:
+        lookups:
+        - secrets
+        - autoscalingrunnersets
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
+  apis:
+  - actions.github.com/v1alpha1/AutoscalingRunnerSet
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: arc-scale-sets
+      name: poolwarden-arc-scale-sets
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - actions.github.com
+        apiVersions:
+        - v1alpha1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - autoscalingrunnersets
+      settings:
+        lookups: []
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: labelled
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: arc-scale-sets
+      name: poolwarden-arc-scale-sets-part-of
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      objectSelector:
+        matchLabels:
+          app.kubernetes.io/part-of: gha-rs
+      rules:
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - secrets
+        - serviceaccounts
+      - apiGroups:
+        - rbac.authorization.k8s.io
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - rolebindings
+        - roles
+      settings:
+        lookups: []
+  id: arc-scale-sets
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(request.userInfo.username.startsWith("gardener.cloud:system:seed:") || request.userInfo.username.startsWith("gardener.cloud:system:shoot:") || request.userInfo.username == "system:serviceaccount:garden:gardenlet" || request.userInfo.username == "system:serviceaccount:garden:gardener-controller-manager" || request.userInfo.username == "system:serviceaccount:kube-system:gardener-controller-manager")'
+          name: not-a-controller
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - core.gardener.cloud
+          apiVersions:
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - shoots
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-audit
+      rules:
+      - apiGroups:
+        - core.gardener.cloud
+        resources:
+        - shoots
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-gardener-shoots-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  apis:
+  - core.gardener.cloud/v1beta1/Shoot
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: gardener-shoots
+      name: poolwarden-gardener-shoots
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - core.gardener.cloud
+        apiVersions:
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - shoots
+      settings:
+        lookups: []
+  id: gardener-shoots
+- addOns:
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-workers
+        name: poolwarden-gardener-workers-audit
+      rules:
+      - apiGroups:
+        - extensions.gardener.cloud
+        resources:
+        - workers
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-workers
+        name: poolwarden-gardener-workers-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-gardener-workers-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  apis:
+  - extensions.gardener.cloud/v1alpha1/Worker
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: gardener-workers
+      name: poolwarden-gardener-workers
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - extensions.gardener.cloud
+        apiVersions:
+        - v1alpha1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - workers
+      settings:
+        lookups: []
+  id: gardener-workers
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(request.userInfo.username == "system:serviceaccount:hypershift:operator")'
+          name: not-a-controller
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - hypershift.openshift.io
+          apiVersions:
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - hostedclusters
+          - nodepools
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-audit
+      rules:
+      - apiGroups:
+        - hypershift.openshift.io
+        resources:
+        - nodepools
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - hypershift.openshift.io
+        resources:
+        - hostedclusters
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-hypershift-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-lookups
+      rules:
+      - apiGroups:
+        - ''
+        resources:
+        - secrets
+        verbs:
+        - get
+      - apiGroups:
+        - hypershift.openshift.io
+        resources:
+        - nodepools
+        verbs:
+        - list
+        - watch
+      - apiGroups:
+        - hypershift.openshift.io
+        resources:
+        - hostedclusters
+        verbs:
+        - get
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-hypershift-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: labelled
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-track-credentials
+      spec:
+        backgroundAudit: false
+        failurePolicy: Ignore
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: true
+        objectSelector:
+          matchLabels:
+            poolwarden.io/track-credentials: 'true'
+        rules:
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          resources:
+          - configmaps
+          - secrets
+        settings:
+          lookups: []
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: labelled
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-watch
+      spec:
+        backgroundAudit: false
+        failurePolicy: Ignore
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: true
+        objectSelector:
+          matchExpressions:
+          - key: poolwarden.io/watch
+            operator: Exists
+        rules:
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          resources:
+          - configmaps
+          - secrets
+        settings:
+          lookups: []
+    role: null
+    spec:
+      contextAwareResources:
+      - apiVersion: hypershift.openshift.io/v1beta1
+        kind: HostedCluster
+      - apiVersion: hypershift.openshift.io/v1beta1
+        kind: NodePool
+      - apiVersion: v1
+        kind: Secret
+      settings:
+        lookups:
+        - secrets
+        - nodepools
+        - hostedclusters
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
+  apis:
+  - hypershift.openshift.io/v1beta1/NodePool
+  - hypershift.openshift.io/v1beta1/HostedCluster
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: hypershift
+      name: poolwarden-hypershift
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - hypershift.openshift.io
+        apiVersions:
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - hostedclusters
+        - nodepools
+      settings:
+        lookups: []
+  id: hypershift
+declared:
+  addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: declared
+        name: poolwarden-declared-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || oldObject.exists(key, key != 'status' && !(key in object)) || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(oldObject.kind in ["StandIn"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("owner.example.com/")))'
+          name: not-owned
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - example.com
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - standins
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: declared
+        name: poolwarden-declared-audit
+      rules:
+      - apiGroups:
+        - example.com
+        resources:
+        - standins
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: declared
+        name: poolwarden-declared-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-declared-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  apis:
+  - example.com/v1/StandIn
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: declared
+      name: poolwarden-declared
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - example.com
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - standins
+      settings:
+        lookups: []
+  id: declared
