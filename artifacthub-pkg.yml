@@ -7,6 +7,10 @@ annotations:
       kind: HostedCluster
     - apiVersion: hypershift.openshift.io/v1beta1
       kind: NodePool
+    - apiVersion: karpenter.sh/v1
+      kind: NodePool
+    - apiVersion: provisioning.cattle.io/v1
+      kind: Cluster
     - apiVersion: v1
       kind: Secret
   kubewarden/mutation: 'true'
@@ -18,7 +22,7 @@ annotations:
       type: int
       variable: approval.minAffected
     - default: []
-      description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets.'
+      description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io.'
       group: Settings
       label: Lookups
       type: array[

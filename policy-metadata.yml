@@ -70,6 +70,10 @@ contextAwareResources:
   kind: HostedCluster
 - apiVersion: hypershift.openshift.io/v1beta1
   kind: NodePool
+- apiVersion: karpenter.sh/v1
+  kind: NodePool
+- apiVersion: provisioning.cattle.io/v1
+  kind: Cluster
 - apiVersion: v1
   kind: Secret
 executionMode: kubewarden-wapc

@@ -51,7 +51,7 @@ fn seeds() -> impl Iterator<Item = String> {
     let everything = json!({
         "rules": {"rollout": false},
         "approval": {"minAffected": 10},
-        "lookups": Resource::ALL.iter().map(|resource| resource.plural()).collect::<Vec<_>>(),
+        "lookups": Resource::ALL.iter().map(|resource| resource.word()).collect::<Vec<_>>(),
         "exemptUsers": ["system:serviceaccount:ops:*"],
     });
     let of_cases = cases().into_iter().map(|case| case.settings);
@@ -97,6 +97,6 @@ fn mean_what_they_say(written: &Value) {
         assert!(threshold > 0);
         assert_eq!(approval["minAffected"].as_f64(), Some(threshold as f64));
     }
-    let lookups = settings.lookups().iter().map(|resource| resource.plural());
+    let lookups = settings.lookups().iter().map(|resource| resource.word());
     assert!(lookups.eq(written["lookups"].as_array().into_iter().flatten()));
 }

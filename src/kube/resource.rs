@@ -14,6 +14,10 @@ pub enum Resource {
     HostedClusters,
     /// ARC's AutoscalingRunnerSets.
     AutoscalingRunnerSets,
+    /// Karpenter's NodePools.
+    KarpenterNodePools,
+    /// Rancher's provisioning Clusters.
+    RancherClusters,
 }
 
 #[derive(PartialEq)]
@@ -38,6 +42,8 @@ impl Resource {
         Resource::NodePools,
         Resource::HostedClusters,
         Resource::AutoscalingRunnerSets,
+        Resource::KarpenterNodePools,
+        Resource::RancherClusters,
     ];
 
     fn facts(self) -> Facts {
@@ -55,6 +61,18 @@ impl Resource {
                 "autoscalingrunnersets",
                 "actions.github.com/v1alpha1",
                 "AutoscalingRunnerSet",
+                Calls::List,
+            ),
+            Resource::KarpenterNodePools => (
+                "nodepools.karpenter.sh",
+                "karpenter.sh/v1",
+                "NodePool",
+                Calls::List,
+            ),
+            Resource::RancherClusters => (
+                "clusters.provisioning.cattle.io",
+                "provisioning.cattle.io/v1",
+                "Cluster",
                 Calls::List,
             ),
         };
