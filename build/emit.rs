@@ -99,7 +99,7 @@ emit_structs! {
     Description {
         group, kind, plural, versions, is_for_any_version, is_cluster_scoped, is_gated, is_stamped,
         finalizers, managed, sections, rolling_annotations, rolling_metadata, facts, readings,
-        pools, members
+        pools, members, reads_top_level
     }
     Finalizer { name, leak }
     Function { name, position }
@@ -126,7 +126,7 @@ emit_enums! {
         Printed, Amount, Digest, Only(a), Without(a), Keep(a), Drop(a), As(a), Items(a), Values(a),
         Code(a)
     }
-    Source { Place(a, b), Fact(a), Code(a), CodeByPool(a) }
+    Source { Place(a, b), TopLevel, Fact(a), Code(a), CodeByPool(a) }
     Naming { Single(a), Each(a, b), Member(a) }
     Count { Fixed(a), At(a, b), Code(a) }
     Weigher { UnlessDefault, TurnedOn, NewlySet, SwapIsLikely, Code(a) }

@@ -63,9 +63,8 @@ impl Admission {
             caveats.insert(Caveat::OtherVersion);
         }
         let group_version_kind =
-            json!({"group": kind.group, "version": new.version(), "kind": kind.kind});
-        let resource =
-            json!({"group": kind.group, "version": new.version(), "resource": kind.plural});
+            json!({"group": kind.group, "version": new.version(), "kind": new.kind});
+        let resource = json!({"group": kind.group, "version": new.version(), "resource": kind.plural_of(new.kind)});
         let mut request = json!({
             "uid": "00000000-0000-0000-0000-000000000000",
             "kind": group_version_kind,

@@ -113,7 +113,8 @@ impl<'i> Judge<'i> {
         };
         // A recorded request may lack its resource.
         let kind = self.kinds.find(text("/kind/group"), text("/kind/kind"));
-        let plural = kind.map_or(text("/resource/resource"), |kind| &kind.plural);
+        let plural = kind.map(|kind| kind.plural_of(text("/kind/kind")));
+        let plural = plural.as_deref().unwrap_or(text("/resource/resource"));
         let judged = (self.policies.judge(request, plural, &mut self.context))
             .map_err(|error| new.error(error.to_string()))?;
         for policy in judged.assumed {

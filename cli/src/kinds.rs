@@ -1,6 +1,7 @@
 //! The kinds that are judged, always told apart by group and kind.
 
 use poolwarden::Settings;
+use poolwarden::registry::kind_covers;
 
 use crate::source::{InputError, Manifest};
 
@@ -14,6 +15,25 @@ pub(crate) struct Kind {
     /// If any, only objects with one of these labels are judged. No value stands for any.
     pub labels: Vec<(String, Option<String>)>,
     pub has_pools: bool,
+}
+
+impl Kind {
+    fn covers(&self, group: &str, kind: &str) -> bool {
+        self.group == group && kind_covers(&self.kind, kind)
+    }
+
+    /// What the name of each kind that it covers ends in.
+    fn ending(&self) -> &str {
+        self.kind.trim_start_matches('*')
+    }
+
+    /// The resource name of a kind that it covers. Those behind a wildcard are all regular.
+    pub fn plural_of(&self, kind: &str) -> String {
+        match &*self.plural {
+            "*" => kind.to_ascii_lowercase() + "s",
+            plural => plural.to_owned(),
+        }
+    }
 }
 
 /// Every guarded kind. One that several systems guard, such as Secret, is there for each.
@@ -38,7 +58,9 @@ impl Kinds {
 
     /// The guarded kind that has this group and name, in any version.
     pub fn find(&self, group: &str, kind: &str) -> Option<&Kind> {
-        (self.0.iter()).find(|known| known.group == group && known.kind == kind)
+        let covering = self.0.iter().filter(|known| known.covers(group, kind));
+        // One that is described by name comes before a wildcard.
+        covering.min_by_key(|known| known.kind != kind)
     }
 
     /// The kinds that are judged whatever their labels, unlike the core and RBAC kinds.
@@ -55,7 +77,7 @@ impl Kinds {
             })
         };
         (self.0.iter())
-            .filter(|known| known.group == manifest.group() && known.kind == manifest.kind)
+            .filter(|known| known.covers(manifest.group(), manifest.kind))
             .any(|known| known.labels.is_empty() || known.labels.iter().any(has))
     }
 
@@ -68,7 +90,7 @@ impl Kinds {
                     text.contains(key) && value.as_ref().is_none_or(|value| text.contains(value))
                 }),
             };
-            is_selected && text.contains(&known.kind)
+            is_selected && text.contains(known.ending())
         })
     }
 

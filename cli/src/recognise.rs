@@ -144,7 +144,8 @@ fn is_near_group(written: &str, known: &str) -> bool {
 /// A guarded object inside another, as in an OpenShift Template or a ManifestWork.
 fn embedded<'k>(node: &Node, kinds: &'k Kinds) -> Option<&'k Kind> {
     let own_kind = || {
-        node.get("spec")?;
+        // A reference has a group and kind too.
+        node.get("spec").or(node.get("metadata"))?;
         let (group, _) = node.text("apiVersion")?.split_once('/')?;
         kinds.find(group, node.text("kind")?)
     };

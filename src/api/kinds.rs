@@ -17,9 +17,9 @@ pub struct KindInfo<'s> {
     pub group: &'s str,
     /// The API versions that it is described for.
     pub versions: Vec<&'s str>,
-    /// Its name.
+    /// Its name. A leading `*` stands for any start: see `registry::kind_covers`.
     pub kind: &'s str,
-    /// Its resource name.
+    /// Its resource name, or `*` if the name has one.
     pub plural: &'s str,
     /// If any, only objects with one of these labels are judged.
     pub labels: &'static [Label],
@@ -35,6 +35,8 @@ pub struct KindInfo<'s> {
     pub has_pools: bool,
     /// The top-level keys, besides `metadata`, in which a requester can change a pool.
     pub sections: Vec<&'s str>,
+    /// Whether it has no `spec`, so that every top-level key but `status` can change a pool.
+    pub reads_top_level: bool,
     /// The finalizers that are guarded.
     pub finalizers: Vec<&'s str>,
     /// An object whose controller is of this API group has no pools and is never denied.
@@ -61,6 +63,7 @@ impl<'s> KindInfo<'s> {
             is_declared: kind.system.is_none(),
             has_pools: !description.pools.is_empty(),
             sections: description.configuration_sections().collect(),
+            reads_top_level: description.reads_top_level,
             finalizers: description
                 .finalizers
                 .iter()

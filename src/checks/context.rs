@@ -40,8 +40,12 @@ impl<'a> Context<'a> {
         self.write.old.map(rollouts).unwrap_or_default()
     }
 
-    /// A query for the objects in the namespace of the one under review.
+    /// A query for the objects in the namespace of the one under review, or for all if its kind
+    /// has none.
     pub fn neighbours(self) -> Query {
+        if self.kind.description.is_cluster_scoped {
+            return Query::default();
+        }
         Query::in_namespace(self.write.new.namespace())
     }
 
@@ -61,7 +65,7 @@ impl<'a> Context<'a> {
 }
 
 fn incomplete(resource: Resource, failure: Failure, rule: Rule) -> Note {
-    let (plural, cause) = (resource.plural(), failure.cause());
-    let message = format!("could not list {plural}, so this answer is incomplete: {cause}");
+    let (word, cause) = (resource.word(), failure.cause());
+    let message = format!("could not list {word}, so this answer is incomplete: {cause}");
     Note::new(rule, "", message).warning()
 }

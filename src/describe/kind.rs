@@ -25,6 +25,11 @@ impl Description {
         }
     }
 
+    /// Whether it stands for every kind of its group that has some ending.
+    pub fn is_wildcard(&self) -> bool {
+        self.kind.starts_with('*')
+    }
+
     /// The top-level members, other than the metadata, in which a requester can change a pool.
     pub fn configuration_sections(&self) -> impl Iterator<Item = &str> {
         let names = self.sections.iter().map(|(name, _)| &**name);
@@ -39,6 +44,9 @@ impl<'a> DescribedKind<'a> {
         object: &mut Object<'a>,
         earlier: Option<&Object<'a>>,
     ) -> Result<(), ShapeError> {
+        if self.description.reads_top_level {
+            object.read_top_level()?;
+        }
         object.read(&self.description.sections, earlier)?;
         // The shape has checked each list alone, but two lists can still share a name.
         let (mut names, mut last_list) = (Vec::new(), None);

@@ -68,6 +68,7 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
         Some(Source::Place(at, Some(fallback))) => {
             format!("{}, else {}", place(at), place(fallback))
         }
+        Some(Source::TopLevel) => "`*`, the top-level fields".to_owned(),
         Some(Source::Fact(fact)) => format!("`{}`: {}", row.name, condition(kind, *fact)),
         _ => format!("`{}`, as the controller takes it", row.name),
     };

@@ -103,6 +103,7 @@ impl<'a> Pool<'a> {
             (_, _, Some(path)) => return path.to_string(),
             (Source::Place(_, Some(fallback)), Origin::Fallback, _) => fallback,
             (Source::Place(place, _), ..) => place,
+            (Source::TopLevel, ..) => return String::new(),
             _ => return new.row.name.to_string(),
         };
         // Of an inherited value and the pool's own, the latter is the one that was edited.

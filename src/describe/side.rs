@@ -115,6 +115,7 @@ impl<'a> Describer<'a> {
                 }
                 ((value, origin), _) => (value.clone(), origin),
             },
+            Source::TopLevel => (self.facts.side.object.top_level(), Origin::Own),
             Source::Fact(fact) => (Json::Flag(true).when(self.facts.hold(*fact)), Origin::Own),
             Source::Code(function) | Source::CodeByPool(function) => {
                 let Side { object, write, .. } = self.facts.side;

@@ -3,6 +3,7 @@
 use super::quantity;
 use crate::base::held::Held;
 use crate::base::limits;
+use crate::json::path::member_path;
 use crate::json::shape::{Field, Shape, ShapeError, field};
 use crate::json::{self, Json, Plan};
 
@@ -18,6 +19,9 @@ static METADATA: Shape = Shape::Fields(Held::Static(&[
     field("namespace", Shape::Text),
     field("ownerReferences", Shape::List(Held::Static(&OWNER))),
 ]));
+
+/// The top-level members that configure nothing.
+const ENVELOPE: [&str; 4] = ["apiVersion", "kind", "metadata", "status"];
 
 #[derive(Clone)]
 pub struct Object<'a> {
@@ -72,6 +76,41 @@ impl<'a> Object<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Reads the configuration of a kind that has no `spec`. Together, its members have the room
+    /// of one section.
+    pub fn read_top_level(&mut self) -> Result<(), ShapeError> {
+        let members = self.stored.members();
+        if members.len() > limits::ENTRIES {
+            return Err(ShapeError::past(limits::ENTRIES, "entries"));
+        }
+        let (mut read, mut values) = (Vec::new(), 0);
+        for (key, stored) in members {
+            if ENVELOPE.contains(&&**key) {
+                read.push((key.clone(), stored.clone()));
+                continue;
+            }
+            let value = read_section(stored, &Shape::Any);
+            let value = value.map_err(|error| error.under(&member_path("", key)))?;
+            values += values_in(&value);
+            if values > limits::SECTION_VALUES {
+                return Err(ShapeError::excess());
+            }
+            read.push((key.clone(), value));
+        }
+        self.view = Json::map(read);
+        Ok(())
+    }
+
+    /// What [`Object::read_top_level`] has read.
+    pub fn top_level(&self) -> Json<'a> {
+        self.view.without(&ENVELOPE)
+    }
+
+    /// The same members as they came, whether or not they can be read.
+    pub fn stored_top_level(&self) -> Json<'a> {
+        self.stored.without(&ENVELOPE)
     }
 
     pub fn at(&self, path: &str) -> &Json<'a> {
@@ -184,6 +223,11 @@ fn read_section<'a>(stored: &Json<'a>, shape: &Shape) -> Result<Json<'a>, ShapeE
         return Err(ShapeError::past(limits::QUANTITIES, "quantities"));
     }
     Ok(section)
+}
+
+fn values_in(value: &Json<'_>) -> usize {
+    let members = value.members().iter().map(|(_, member)| member);
+    1 + members.chain(value.items()).map(values_in).sum::<usize>()
 }
 
 /// The two sides of a write. There is no old one on CREATE.

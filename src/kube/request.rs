@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::object::Object;
 use crate::base::held::Held;
+use crate::base::text::is_object_name;
 use crate::json::shape::{Field, Shape, field};
 use crate::json::{self, Json, Plan};
 
@@ -19,6 +20,22 @@ static SHAPE: Shape = Shape::Fields(Held::Static(&[
 pub struct GroupKind<'a> {
     pub group: &'a str,
     pub kind: &'a str,
+}
+
+/// Whether a described kind stands for this one: `*Config` does for every kind with that ending.
+///
+/// ```
+/// assert!(poolwarden::registry::kind_covers("*Config", "Amazonec2Config"));
+/// assert!(!poolwarden::registry::kind_covers("Config", "Amazonec2Config"));
+/// ```
+pub fn kind_covers(described: &str, kind: &str) -> bool {
+    let Some(ending) = described.strip_prefix('*') else {
+        return described == kind;
+    };
+    // The name goes into printed commands.
+    kind.ends_with(ending)
+        && (1..=63).contains(&kind.len())
+        && kind.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
 /// An AdmissionRequest, borrowed from its JSON text.
@@ -73,6 +90,14 @@ impl<'a> Request<'a> {
         GroupKind {
             group: self.at("kind.group").text(),
             kind: self.at("kind.kind").text(),
+        }
+    }
+
+    /// The name of its resource. If it gives none, the kind in lower case, which kubectl takes too.
+    pub(crate) fn plural(&self) -> String {
+        match self.at("resource").opened().get("resource").opened().text() {
+            plural if is_object_name(plural) => plural.to_owned(),
+            _ => self.group_kind().kind.to_ascii_lowercase(),
         }
     }
 

@@ -5,7 +5,7 @@ use crate::describe::format::model::Description;
 use crate::describe::functions::Functions;
 use crate::describe::kind::DescribedKind;
 use crate::kube::object::Object;
-use crate::kube::request::GroupKind;
+use crate::kube::request::{GroupKind, Request, kind_covers};
 use crate::kube::selector::Label;
 use crate::settings::Settings;
 use crate::systems::registry::{Kind, SYSTEMS, System};
@@ -79,10 +79,30 @@ pub fn all(settings: &Settings) -> impl Iterator<Item = KnownKind<'_>> {
     built_in.chain(declared.iter().map(KnownKind::declared))
 }
 
-/// There can be several: a Secret matters to more than one system.
+/// There can be several: a Secret matters to more than one system. A wildcard counts only for a
+/// kind that is not described by name.
 pub fn named<'s>(
     settings: &'s Settings,
     name: GroupKind<'s>,
 ) -> impl Iterator<Item = KnownKind<'s>> {
-    all(settings).filter(move |kind| kind.description().group_kind() == name)
+    let covers = |kind: &KnownKind<'_>| {
+        let known = kind.description().group_kind();
+        known.group == name.group && kind_covers(known.kind, name.kind)
+    };
+    let mut kinds: Vec<_> = all(settings).filter(covers).collect();
+    if kinds.iter().all(|kind| kind.description().is_wildcard()) {
+        kinds.truncate(1);
+    } else {
+        kinds.retain(|kind| !kind.description().is_wildcard());
+    }
+    kinds.into_iter()
+}
+
+/// A wildcard under the request's own kind and resource, which tokens and commands must name.
+pub fn filled_in(wildcard: &Description, request: &Request<'_>) -> Description {
+    Description {
+        kind: request.group_kind().kind.into(),
+        plural: (&request.plural()).into(),
+        ..wildcard.clone()
+    }
 }

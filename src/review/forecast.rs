@@ -73,6 +73,7 @@ fn may_differ(Context { write, kind, .. }: Context<'_>) -> bool {
     let (old, new) = (write.stored(), write.new);
     let mut sections = kind.description.configuration_sections();
     sections.any(|name| old.view().get(name) != new.view().get(name))
+        || (kind.description.reads_top_level && old.top_level() != new.top_level())
         || old.labels() != new.labels()
         || old.annotations() != new.annotations()
 }

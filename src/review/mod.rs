@@ -18,7 +18,15 @@ use pipeline::Pipeline;
 
 /// Judges one request. The same request, settings and lookup answers give the same verdict.
 pub fn review(request: &Request<'_>, settings: &Settings, lookups: &mut dyn Lookups) -> Verdict {
-    let kinds: Vec<_> = catalog::named(settings, request.group_kind()).collect();
+    let filled_in;
+    let mut kinds: Vec<_> = catalog::named(settings, request.group_kind()).collect();
+    if let Some(kind) = kinds
+        .first_mut()
+        .filter(|it| it.description().is_wildcard())
+    {
+        filled_in = catalog::filled_in(kind.description(), request);
+        kind.described.description = &filled_in;
+    }
     let Some(first) = kinds.first().filter(|_| request.is_write()) else {
         return Verdict::default();
     };

@@ -64,6 +64,12 @@ impl<'a> Contrasts<'a> {
                 .map(|found| field(row, &path, found))
                 .collect()
         } else {
+            // The top level has no path.
+            let path = if path.is_empty() {
+                "*".to_owned()
+            } else {
+                path
+            };
             vec![Field { path, values: None }]
         };
         self.path_bytes += fields.iter().map(|field| field.path.len()).sum::<usize>();

@@ -70,6 +70,7 @@ fn stand_in(json: &Json<'_>) -> Description {
         finalizers: List::default(),
         managed: None,
         sections: vec![field("spec", Shape::Any)].into(),
+        reads_top_level: false,
         rolling_annotations: List::default(),
         rolling_metadata: List::default(),
         facts: List::default(),

@@ -3,6 +3,7 @@
 use crate::checks::Checks;
 use crate::describe::format::model::Description;
 use crate::describe::functions::Functions;
+use crate::kube::request::kind_covers;
 use crate::kube::resource::Resource;
 use crate::kube::selector::Label;
 
@@ -39,9 +40,9 @@ pub struct Kind {
     pub group: &'static str,
     /// The first of the API versions that the rules are written for.
     pub version: &'static str,
-    /// Its name.
+    /// Its name. A leading `*` stands for any start: see `kind_covers`.
     pub kind: &'static str,
-    /// Its resource name.
+    /// Its resource name, or `*` if the name has one.
     pub plural: &'static str,
     /// If any, only objects with one of these labels are judged.
     pub labels: &'static [Label],
@@ -55,6 +56,21 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether it stands for the kind with this group and name.
+    pub fn covers(&self, group: &str, kind: &str) -> bool {
+        self.group == group && kind_covers(self.kind, kind)
+    }
+
+    /// Whether it stands for several kinds of its group.
+    pub fn is_wildcard(&self) -> bool {
+        self.description.is_wildcard()
+    }
+
+    /// Whether its objects have no namespace.
+    pub fn is_cluster_scoped(&self) -> bool {
+        self.description.is_cluster_scoped
+    }
+
     /// Whether its objects have pools.
     pub fn has_pools(&self) -> bool {
         !self.description.pools.is_empty()

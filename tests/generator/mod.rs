@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
-use poolwarden::registry::{Kind, SYSTEMS};
+use poolwarden::registry::{Kind, SYSTEMS, kind_covers};
 use poolwarden_testkit::path::{edited, set};
 use poolwarden_testkit::{fixtures, objects};
 use serde_json::{Value, json};
@@ -68,7 +68,8 @@ pub fn for_each_kind(mut property: impl FnMut(&mut Generator)) {
 
 fn is_of(kind: &Kind, object: &Value) -> bool {
     let api_version = [kind.group, kind.version].join("/");
-    object["kind"] == kind.kind && object["apiVersion"] == api_version.trim_start_matches('/')
+    kind_covers(kind.kind, object["kind"].as_str().unwrap_or_default())
+        && object["apiVersion"] == api_version.trim_start_matches('/')
 }
 
 fn children(value: &mut Value) -> Vec<&mut Value> {

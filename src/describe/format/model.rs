@@ -14,6 +14,7 @@ pub type ReadingId = usize;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Description {
     pub group: Text,
+    /// A leading `*` stands for any start. The plural is then `*` too.
     pub kind: Text,
     pub plural: Text,
     pub versions: List<Text>,
@@ -25,6 +26,8 @@ pub struct Description {
     pub managed: Option<FactId>,
     /// The top-level members that are read, with the types that they must have.
     pub sections: List<Field>,
+    /// Whether a row reads [`Source::TopLevel`], so that every top-level member counts.
+    pub reads_top_level: bool,
     pub rolling_annotations: List<Text>,
     /// The labels and annotations that a declared kind reads, which its author need not list.
     pub rolling_metadata: List<Path>,
@@ -148,6 +151,8 @@ pub struct Reading {
 pub enum Source {
     /// With the place to read if the first has no text.
     Place(Place, Option<Place>),
+    /// The path `*`: the configuration of a kind that has no `spec`.
+    TopLevel,
     Fact(FactId),
     Code(Function),
     /// The function gives a map by pool name, so that it goes through the object only once.

@@ -241,7 +241,7 @@ pub struct NoteSpec {
 #[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map")]
 pub struct InputSpec {
-    /// One path, or a list that makes one row each.
+    /// One path, or a list that makes one row each. `*` is the top level of a kind without a spec.
     pub path: Option<OneOrMore>,
     /// The path to read if the first has no text.
     pub r#else: Option<String>,

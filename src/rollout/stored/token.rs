@@ -105,7 +105,9 @@ fn whatever_can_roll(kind: &Description, object: &Object<'_>) -> String {
         .rolling_metadata
         .iter()
         .map(|path| object.view().follow(&path.0).to_json());
+    let top_level = (kind.reads_top_level).then(|| object.stored_top_level().to_json());
     sections
+        .chain(top_level)
         .chain([annotations.pruned().to_json()])
         .chain(metadata)
         .collect()

@@ -41,7 +41,7 @@ pub fn guarded_crds() -> Vec<Value> {
 
 pub fn is_guarded(group: &str, kind: &str) -> bool {
     let mut kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
-    kinds.any(|known| (known.group, known.kind) == (group, kind))
+    kinds.any(|known| known.covers(group, kind))
 }
 
 /// The group and kind that a CRD defines.

@@ -13,15 +13,20 @@ pub fn problems(spec: &KindSpec, origin: Origin, at: &str) -> Vec<Problem> {
     };
     let key = |key| member_path(at, key);
     let is_label = |name: &str| is_object_name(name) && name.len() <= 63 && !name.contains('.');
+    let is_wildcard = origin == Origin::BuiltIn && spec.kind.starts_with('*');
+    let is_kind = spec.kind.starts_with(|it: char| it.is_ascii_uppercase())
+        && is_label(&spec.kind.to_ascii_lowercase());
     require(
-        spec.kind
-            .starts_with(|letter: char| letter.is_ascii_uppercase())
-            && is_label(&spec.kind.to_ascii_lowercase()),
+        is_kind || is_wildcard,
         key("kind"),
         "must be a kind's name, such as MachineDeployment",
     );
     require(
-        is_label(&spec.plural),
+        if is_wildcard {
+            spec.plural == "*"
+        } else {
+            is_label(&spec.plural)
+        },
         key("plural"),
         "must be a resource name in lower case, such as machinedeployments",
     );

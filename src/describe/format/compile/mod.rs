@@ -11,7 +11,7 @@ mod shape;
 
 use std::collections::BTreeMap;
 
-use super::model::{Description, Fact, FactId, Finalizer, Function, Place, Reading};
+use super::model::{Description, Fact, FactId, Finalizer, Function, Place, Reading, Source};
 use super::spec::{KindSpec, ObjectScope};
 use crate::base::held::{List, Text};
 use crate::base::limits;
@@ -137,6 +137,7 @@ impl<'s> Compiler<'s> {
             finalizers,
             managed,
             sections,
+            reads_top_level: (self.readings.iter()).any(|it| it.source == Source::TopLevel),
             rolling_annotations: self
                 .texts(&spec.rolling_annotations, &key("rollingAnnotations"))?,
             rolling_metadata: std::mem::take(&mut self.metadata_paths).into(),

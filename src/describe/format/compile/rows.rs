@@ -190,6 +190,11 @@ impl<'s> Compiler<'s> {
                 ShortOrLong::Short(_) => key("path"),
                 ShortOrLong::Long(_) => item_path(&key("path"), position),
             };
+            if path == "*" && fallback.is_none() {
+                let name = name.clone().unwrap_or_else(|| path.into());
+                sources.push((name, Source::TopLevel, Reads::default()));
+                continue;
+            }
             let place = self.place(path, &at)?;
             let name = name
                 .clone()
