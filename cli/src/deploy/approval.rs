@@ -10,7 +10,8 @@ use super::{AddOn, Guarded};
 
 const MIN_AFFECTED: u64 = 10;
 
-/// For declared kinds, whose sections the chart cannot work out: any but these two differs.
+/// For kinds without a `spec`, and declared ones, whose sections the chart cannot work out: any
+/// but these two differs.
 const ANY_SECTION_CHANGED: &str = "\
     object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || \
     oldObject.exists(key, key != 'status' && !(key in object))";
@@ -61,7 +62,10 @@ fn none_of(tests: impl IntoIterator<Item = String>) -> Option<String> {
 fn may_roll(gated: &[&KindInfo<'_>]) -> String {
     let changed = |path: &str| format!("object{path} != oldObject{path}");
     let mut tests = Vec::new();
-    if gated.iter().any(|kind| kind.is_declared) {
+    if gated
+        .iter()
+        .any(|kind| kind.is_declared || kind.reads_top_level)
+    {
         tests.push(ANY_SECTION_CHANGED.to_owned());
     } else {
         let sections = BTreeSet::from_iter(gated.iter().flat_map(|kind| &kind.sections));

@@ -6,8 +6,9 @@ use super::policy::Role;
 use super::{AddOn, Guarded, rbac};
 
 pub(super) fn add_on(system: &Guarded<'_>) -> AddOn {
-    let rules =
-        (system.own_kinds()).map(|kind| rbac::rule(kind.group, kind.plural, &["get", "list"]));
+    // The scanner skips a rule with a wildcard, so it need not read those kinds.
+    let named = system.own_kinds().filter(|kind| kind.plural != "*");
+    let rules = named.map(|kind| rbac::rule(kind.group, kind.plural, &["get", "list"]));
     AddOn {
         name: "audit",
         objects: rbac::role_and_binding(system, "audit", "audit-scanner", &Vec::from_iter(rules)),

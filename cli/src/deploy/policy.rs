@@ -113,7 +113,11 @@ pub fn admission_rules<'k, 's: 'k>(
         let plurals = groups.entry((kind.group, &kind.versions)).or_default();
         plurals.insert(kind.plural);
     }
-    let rules = groups.into_iter().map(|((group, versions), plurals)| {
+    let rules = groups.into_iter().map(|((group, versions), mut plurals)| {
+        // The API server refuses a list that names a resource beside the wildcard.
+        if plurals.contains("*") {
+            plurals = BTreeSet::from(["*"]);
+        }
         json!({"apiGroups": [group], "apiVersions": versions, "resources": plurals, "operations": operations})
     });
     rules.collect()
