@@ -27,7 +27,7 @@ fn main() -> Fallible<()> {
         let bytes = write_side(folder.path(), "old.yaml", size)?
             + write_side(folder.path(), "new.yaml", size)?;
         let runs = (0..RUNS)
-            .map(|_| run(folder.path(), size))
+            .map(|_| run(folder.path(), size, &[]))
             .collect::<Fallible<Vec<_>>>()?;
         let (wall, cpu) = (
             median(runs.iter().map(|run| run.0)),
@@ -49,7 +49,47 @@ fn main() -> Fallible<()> {
             peak / 1e3 / objects
         );
     }
+    println!("\nHostedClusters  NodePools in --context  wall s");
+    for clusters in [1_667, 3_334, 6_668] {
+        write_clusters(folder.path(), clusters)?;
+        let runs = (0..RUNS).map(|_| run(folder.path(), clusters, &["--context=pools.yaml"]));
+        let wall = median(runs.collect::<Fallible<Vec<_>>>()?.iter().map(|run| run.0));
+        println!("{clusters:14}  {:22}  {wall:6.2}", 3 * clusters);
+    }
     Ok(())
+}
+
+/// HostedClusters in one namespace, each with a new pull secret and three NodePools.
+fn write_clusters(folder: &Path, count: usize) -> Fallible<()> {
+    let object = |kind: &str, name: String, spec: String| {
+        format!(
+            "---\n{{apiVersion: hypershift.openshift.io/v1beta1, kind: {kind}, metadata: {{name: {name}}}, spec: {{{spec}}}}}\n"
+        )
+    };
+    for side in ["old", "new"] {
+        let cluster = |index| {
+            object(
+                "HostedCluster",
+                format!("c{index}"),
+                format!("pullSecret: {{name: {side}}}"),
+            )
+        };
+        fs::write(
+            folder.join(format!("{side}.yaml")),
+            String::from_iter((0..count).map(cluster)),
+        )?;
+    }
+    let pool = |index: usize| {
+        object(
+            "NodePool",
+            format!("p{index}"),
+            format!("clusterName: c{}, replicas: 3", index / 3),
+        )
+    };
+    Ok(fs::write(
+        folder.join("pools.yaml"),
+        String::from_iter((0..3 * count).map(pool)),
+    )?)
 }
 
 /// Writes `size` objects and gives their bytes.
@@ -85,11 +125,12 @@ fn cut_after_name(path: &Path) -> Fallible<(String, String)> {
 }
 
 /// Wall and CPU seconds.
-fn run(folder: &Path, size: usize) -> Fallible<(f64, f64)> {
+fn run(folder: &Path, size: usize, options: &[&str]) -> Fallible<(f64, f64)> {
     let report = folder.join("report.txt");
     let mut command = Command::new(env!("CARGO_BIN_EXE_poolwarden"));
     command
         .args(["check", "new.yaml", "--old", "old.yaml"])
+        .args(options)
         .current_dir(folder)
         .stdout(File::create(&report)?);
     let (cpu_before, start) = (children_cpu()?, Instant::now());

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use poolwarden::lookup::{Failure, Lookups, Resource, Snapshot};
+use poolwarden::lookup::{Failure, Lookups, Query, Resource, Snapshot};
 use serde_json::Value;
 
 use crate::source::Manifest;
@@ -74,5 +74,10 @@ impl Lookups for Context {
     fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure> {
         self.listed.insert(resource);
         self.snapshot.list(resource)
+    }
+
+    fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {
+        self.listed.insert(resource);
+        self.snapshot.select(resource, query)
     }
 }

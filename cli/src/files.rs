@@ -22,7 +22,7 @@ const STANDARD_INPUT: &str = "<stdin>";
 pub struct Files {
     pub(crate) excluded: Excluded,
     pub(crate) reserve: AliasReserve,
-    kinds: Kinds,
+    pub(crate) kinds: Kinds,
 }
 
 /// What was read for one argument, and what its directories held besides.

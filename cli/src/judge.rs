@@ -6,7 +6,7 @@ use poolwarden::{Rule, Verdict};
 use serde_json::Value;
 
 use crate::admission::{self, Admission, DEFAULT_NAMESPACE};
-use crate::assessment::{Assessment, Removal};
+use crate::assessment::{Assessment, PoolSize, Removal};
 use crate::caveat::Caveat;
 use crate::context::Context;
 use crate::kinds::Kinds;
@@ -28,6 +28,8 @@ pub(crate) struct Judge<'i> {
     doubts: Vec<Unchecked>,
     /// By policy, the namespaces that its selector was taken to match.
     assumed: BTreeMap<String, BTreeSet<String>>,
+    /// The declared kinds of which an object was judged.
+    declared: BTreeSet<String>,
 }
 
 /// What became of one object.
@@ -92,6 +94,7 @@ impl<'i> Judge<'i> {
             notes,
             doubts,
             assumed: BTreeMap::new(),
+            declared: BTreeSet::new(),
         })
     }
 
@@ -133,6 +136,8 @@ impl<'i> Judge<'i> {
             )));
         };
         if admission.is_simulated {
+            let declared = kind.filter(|kind| kind.is_declared);
+            self.declared.extend(declared.map(|kind| kind.kind.clone()));
             let caveats = caveats(new, request, &verdict, names_namespace);
             admission.caveats.extend(caveats);
         }
@@ -151,9 +156,22 @@ impl<'i> Judge<'i> {
     /// What goes away with an old object, if its kind has pools.
     pub fn removal(&self, old: &Manifest<'_>) -> Option<Removal> {
         let kind = self.kinds.find(old.group(), old.kind)?;
+        let object = old.sent_to(old.namespace).to_string();
+        // Only the settings that declare a kind know its pools.
+        let mut pools = self
+            .policies
+            .settings()
+            .filter_map(|it| poolwarden::pools(&object, it).ok());
+        let pools = pools.find(|pools| !pools.is_empty()).unwrap_or_default();
+        let sizes = pools.into_iter().filter(|pool| pool.unit != "listeners");
         kind.has_pools.then(|| Removal {
             object: Object::new(old),
-            pools: Vec::new(),
+            pools: sizes
+                .map(|pool| PoolSize {
+                    pool: pool.name,
+                    count: pool.count,
+                })
+                .collect(),
             renamed_to: None,
         })
     }
@@ -175,11 +193,17 @@ impl<'i> Judge<'i> {
                 Vec::from_iter(namespaces).join(", ")
             ));
         }
+        if !self.declared.is_empty() {
+            self.notes.push(format!(
+                "A declared kind gets no server defaults, so the server's forecast, hash and token can differ: {}",
+                Vec::from_iter(self.declared).join(", ")
+            ));
+        }
         assessment.report.notes.splice(0..0, self.notes);
         assessment.unchecked.splice(0..0, self.doubts);
     }
 
-    /// The request for a guarded object, and whether anything named its namespace.
+    /// The request for a guarded object, and whether its namespace is certain.
     fn admission(
         &self,
         new: &Manifest<'_>,
@@ -204,9 +228,9 @@ impl<'i> Judge<'i> {
             .or(self.inputs.namespace.as_deref())
             .or(old.and_then(|old| old.namespace));
         let user = self.inputs.user.as_deref().unwrap_or(DEFAULT_USER);
-        let namespace = Some(named.unwrap_or(DEFAULT_NAMESPACE));
+        let namespace = (!kind.is_cluster_scoped).then(|| named.unwrap_or(DEFAULT_NAMESPACE));
         let admission = Admission::simulate(kind, new, old, namespace, user)?;
-        Ok(Some((admission, named.is_some())))
+        Ok(Some((admission, named.is_some() || kind.is_cluster_scoped)))
     }
 }
 

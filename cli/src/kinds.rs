@@ -15,6 +15,9 @@ pub(crate) struct Kind {
     /// If any, only objects with one of these labels are judged. No value stands for any.
     pub labels: Vec<(String, Option<String>)>,
     pub has_pools: bool,
+    pub is_cluster_scoped: bool,
+    /// Whether the settings describe it, so that nothing is known of its server.
+    pub is_declared: bool,
 }
 
 impl Kind {
@@ -52,6 +55,8 @@ impl Kinds {
                 .map(|label| (label.key.into(), label.value.map(str::to_owned)))
                 .collect(),
             has_pools: kind.has_pools,
+            is_cluster_scoped: kind.is_cluster_scoped,
+            is_declared: kind.is_declared,
         });
         Self(kinds.collect())
     }
@@ -61,6 +66,16 @@ impl Kinds {
         let covering = self.0.iter().filter(|known| known.covers(group, kind));
         // One that is described by name comes before a wildcard.
         covering.min_by_key(|known| known.kind != kind)
+    }
+
+    /// The server ignores the namespace of a cluster-scoped object, and Kustomize often adds one.
+    pub fn drop_namespaces(&self, manifests: &mut [Manifest<'_>]) {
+        for manifest in manifests {
+            let kind = self.find(manifest.group(), manifest.kind);
+            if kind.is_some_and(|kind| kind.is_cluster_scoped) {
+                manifest.namespace = None;
+            }
+        }
     }
 
     /// The kinds that are judged whatever their labels, unlike the core and RBAC kinds.

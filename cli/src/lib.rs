@@ -31,6 +31,8 @@ mod caveat;
 mod context;
 pub mod deploy;
 #[cfg(feature = "command")]
+pub mod diff;
+#[cfg(feature = "command")]
 mod exclude;
 #[cfg(feature = "command")]
 pub mod files;

@@ -161,3 +161,35 @@ pub(crate) fn names_scale_sets(text: &str) -> bool {
     rests.any(|rest| !rest.starts_with("-controller"))
         || SCALE_SET_VALUES.iter().any(|key| text.contains(key))
 }
+
+/// Whether a text that may not parse holds, or patches, something that deploys other objects.
+pub(crate) fn names_deployer(text: &str) -> bool {
+    let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    has_any(&["kustomize.toolkit.fluxcd.io", "HelmRelease", "helmCharts"])
+        || has_any(&["/spec/path", "/spec/source"])
+        || has_any(&[
+            "fluxcd.controlplane.io",
+            "helm.cattle.io",
+            "helm.crossplane.io",
+        ])
+        || (text.contains("argoproj.io") && text.contains("Application"))
+}
+
+/// Whether a release that could not be rendered sounds as if it made runners or nodes.
+pub(crate) fn hints_at_pools(names: &str) -> bool {
+    let names = names.to_lowercase().replace(['-', '_'], "");
+    let names = (names.replace("gharunnerscalesetcontroller", ""))
+        .replace("actionsrunnercontroller", "")
+        .replace("gitlabrunner", "");
+    let words = [
+        "runner",
+        "scaleset",
+        "nodepool",
+        "workerpool",
+        "machinepool",
+        "machinedeployment",
+        "hostedcluster",
+        "shoot",
+    ];
+    words.iter().any(|word| names.contains(word))
+}

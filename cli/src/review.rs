@@ -109,9 +109,11 @@ impl Inputs {
     }
 
     fn review(&self, mut observe: impl FnMut(&Outcome<'_>)) -> Result<Assessment, InputError> {
-        let manifests = Manifest::all_in(&self.new)?;
-        let old = Manifest::all_in(self.old.as_deref().unwrap_or_default())?;
+        let mut manifests = Manifest::all_in(&self.new)?;
+        let mut old = Manifest::all_in(self.old.as_deref().unwrap_or_default())?;
         let mut judge = Judge::new(self)?;
+        judge.kinds.drop_namespaces(&mut manifests);
+        judge.kinds.drop_namespaces(&mut old);
         judge.context.learn_namespaces(&manifests);
         judge.context.learn_namespaces(&old);
         let mut predecessors = Predecessors::new(&old, self.namespace.as_deref());

@@ -7,6 +7,7 @@ use clap::{Args, Parser, ValueEnum, ValueHint};
 use poolwarden::Rule;
 
 use crate::check::Check;
+use crate::diff::Diff;
 use crate::fix::Fix;
 use crate::policies::Policies;
 use crate::request::Request;
@@ -22,6 +23,8 @@ use crate::validate::Validate;
 pub enum Command {
     /// Say what the policy would deny, fix and forecast
     Check(Check),
+    /// Judge the working tree against a Git revision, rendering overlays and charts
+    Diff(Diff),
     /// Print the manifests with the policy's mutations; works as a Helm post-renderer
     Fix(Fix),
     /// Print each guarded object's AdmissionReview, one a line, for `kwctl run`

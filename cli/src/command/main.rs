@@ -4,6 +4,7 @@
 
 mod arguments;
 mod check;
+mod diff;
 mod explain;
 mod fix;
 mod inputs;
@@ -43,6 +44,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Fallible<Status> {
     let text = match command {
         Command::Check(check) => return check.run(),
+        Command::Diff(diff) => return diff.run(),
         Command::Fix(fix) => return fix.run(),
         Command::Request(request) => return request.run(),
         Command::Validate(validate) => return validate.run(),

@@ -3,8 +3,8 @@
 mod chain;
 mod scope;
 
-use poolwarden::Settings;
 use poolwarden::lookup::Resource;
+use poolwarden::{Problem, Settings};
 
 use crate::kinds::Kinds;
 use crate::reader::Node;
@@ -116,26 +116,22 @@ fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
 }
 
 pub(crate) fn parse(source: &Source, settings: &Node) -> Result<Settings, InputError> {
-    Settings::parse(&settings.to_value().to_string())
-        .map_err(|error| source.error_at(first_refused(settings), error.to_string()))
-}
-
-/// The place of the first setting, or rule, that is refused even on its own.
-fn first_refused(settings: &Node) -> usize {
-    let is_refused = |alone: serde_json::Value| Settings::parse(&alone.to_string()).is_err();
-    let Some(setting) = settings
-        .fields()
-        .iter()
-        .find(|field| is_refused(serde_json::json!({&field.key: field.value.to_value()})))
-    else {
-        return settings.span.start;
-    };
-    let mut rules = setting
-        .value
-        .fields()
-        .iter()
-        .filter(|_| setting.key == "rules");
-    let rule = rules
-        .find(|rule| is_refused(serde_json::json!({"rules": {&rule.key: rule.value.to_value()}})));
-    rule.unwrap_or(setting).start
+    Settings::parse(&settings.to_value().to_string()).map_err(|error| {
+        let mut problems = error.problems().iter();
+        let place = |problem: &Problem| settings.locate(&problem.path);
+        let Some(first) = problems.next() else {
+            return source.error_at(settings.span.start, error.to_string());
+        };
+        let others = problems.map(|it| {
+            format!(
+                "; line {}: {}",
+                source.stream.line_at(place(it)),
+                it.message
+            )
+        });
+        source.error_at(
+            place(first),
+            first.message.clone() + &String::from_iter(others),
+        )
+    })
 }

@@ -2,7 +2,7 @@
 
 use poolwarden_cli::{Assessment, Cause, Inputs};
 
-use crate::support::{RUNNERS, edited, forecast, inputs, source};
+use crate::support::{RUNNERS, edited, forecast, inputs, refusal, source};
 
 const RULE: &str = "rules: [{apiGroups: [actions.summerwind.dev], resources: [runnerdeployments], operations: [UPDATE]}]";
 
@@ -129,4 +129,68 @@ fn a_lookup_sees_an_object_in_any_version() {
     let pool = "{apiVersion: hypershift.openshift.io/v1alpha1, kind: NodePool, metadata: {name: a}, spec: {clusterName: shop, replicas: 7}}";
     let report = new_pull_secret(pool, None).report;
     assert_eq!(report.objects[0].forecast[0].count, Some(7));
+}
+
+const DECLARED: &str = "\
+kinds:
+  - group: example.com
+    kind: Fleet
+    plural: fleets
+    versions: [v1]
+    scope: Cluster
+    pools:
+      - name: machines
+        count: [spec.size]
+        inputs:
+          - {path: spec.image, effect: replace}
+";
+
+#[test]
+fn a_declared_kind_is_judged_without_a_namespace_and_shows_its_count_when_it_goes() {
+    let fleet = |name: &str, namespace: &str, image: &str| {
+        format!(
+            "---\n{{apiVersion: example.com/v1, kind: Fleet, metadata: {{name: {name}, namespace: {namespace}}}, spec: {{size: 4, image: {image}}}}}\n"
+        )
+    };
+    let change = Inputs {
+        settings: Some(source("settings.yaml", DECLARED)),
+        ..inputs(
+            &fleet("a", "one", "v2"),
+            Some(&(fleet("a", "two", "v1") + &fleet("b", "two", "v1"))),
+        )
+    };
+    let Assessment {
+        report, removed, ..
+    } = change.assess().unwrap();
+    assert_eq!(forecast(&report), ["machines replace: spec.image"]);
+    assert_eq!(report.objects[0].object.namespace, None);
+    assert!(report.notes[0].contains("gets no server defaults"));
+    assert_eq!(removed[0].pools[0].count, Some(4));
+}
+
+#[test]
+fn a_settings_error_names_the_line_of_its_key_at_any_depth() {
+    for (settings, line) in [
+        (
+            "lookups: []\napproval:\n  minAffected: 1\n  minAfected: 1\n".to_owned(),
+            4,
+        ),
+        ("lookups:\n- secrets\n- pods\n".into(), 3),
+        (
+            "scopes:\n- namespaces: [a]\n  approval:\n    minAffected: many\n".into(),
+            4,
+        ),
+        ("rules:\n  rollout: warn\n  a.b: warn\n".into(), 3),
+        (edited(DECLARED, "effect: replace", "effect: boom"), 11),
+    ] {
+        let change = Inputs {
+            settings: Some(source("settings.yaml", &settings)),
+            ..inputs(RUNNERS, None)
+        };
+        let message = refusal(&change);
+        assert!(
+            message.starts_with(&format!("settings.yaml:{line}: ")),
+            "{message}"
+        );
+    }
 }

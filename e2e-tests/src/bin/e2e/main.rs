@@ -11,6 +11,7 @@ mod load;
 mod lookup_failures;
 mod manifests;
 mod outage;
+mod recipes;
 mod registry;
 mod rotation;
 mod samples;
@@ -36,6 +37,7 @@ const STEPS: &[(&str, Step)] = &[
     ("monitor", writes::monitor_mode_only_warns),
     ("adoption", adoption::changes_no_spec),
     ("helm", helm::install_upgrade_uninstall),
+    ("recipes", recipes::as_documented),
     ("approval", approval::round_trip),
     ("approval-lookups", approval::counts_node_pools),
     ("rotation-arc", rotation::restarts_the_listener),

@@ -1,0 +1,90 @@
+//! `poolwarden diff`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, ValueHint};
+use poolwarden_cli::{Assessment, Cause, diff};
+
+use crate::arguments::{Change, Policy, Reporting, Requester};
+use crate::{Fallible, Status, inputs, output};
+
+#[derive(Args)]
+pub struct Diff {
+    /// The Git revision to compare the working tree with, such as origin/main
+    #[arg(long, value_name = "REF", value_parser = NonEmptyStringValueParser::new())]
+    base: String,
+    /// Judge only what is in these, or is built or deployed from them
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    rendering: Rendering,
+    #[command(flatten)]
+    requester: Requester,
+    #[command(flatten)]
+    policy: Policy,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+#[derive(Args)]
+pub struct Rendering {
+    /// Take the chart NAME from here; {version} stands for its version [repeatable]
+    #[arg(long, value_name = "NAME=PATH|URL", value_parser = assignment, requires = "base")]
+    chart: Vec<(String, String)>,
+    /// A value for ${KEY}, where the repository has none [repeatable]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, requires = "base")]
+    var: Vec<(String, String)>,
+    /// Pull no chart and fetch no remote base
+    #[arg(long, requires = "base")]
+    offline: bool,
+}
+
+impl Rendering {
+    pub fn against(self, base: String, paths: Vec<PathBuf>) -> diff::Diff {
+        let mut diff = diff::Diff::default();
+        diff.base = base;
+        diff.paths = paths;
+        diff.charts = self.chart.into_iter().collect();
+        diff.variables = self.var.into_iter().collect();
+        diff.is_offline = self.offline;
+        diff
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    let (name, value) = pair.ok_or("expected a name, = and a value")?;
+    Ok((name.into(), value.into()))
+}
+
+impl Diff {
+    pub fn run(self) -> Fallible<Status> {
+        let diff = self.rendering.against(self.base, self.paths);
+        let assessment = assess(&diff, self.requester, &self.policy, &self.reporting.exclude)?;
+        let status = output::report(&assessment, &self.reporting)?;
+        if (assessment.unchecked.iter()).any(|gap| gap.cause == Cause::RenderFailed) {
+            let message = "error: something that changed and may hold a pool could not be rendered";
+            let _ = writeln!(io::stderr(), "{message}");
+            return Ok(Status::Unusable);
+        }
+        Ok(status)
+    }
+}
+
+pub fn assess(
+    diff: &diff::Diff,
+    requester: Requester,
+    policy: &Policy,
+    exclude: &[String],
+) -> Fallible<Assessment> {
+    let change = Change {
+        old: Vec::new(),
+        requester,
+    };
+    let (inputs, skipped, files) = inputs::load(&[], change, policy, exclude)?;
+    let mut assessment = diff.assess(&inputs, &files)?;
+    skipped.tell(&mut assessment);
+    Ok(assessment)
+}

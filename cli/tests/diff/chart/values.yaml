@@ -1,0 +1,3 @@
+githubConfigUrl: https://github.com/example-org
+container: runner
+annotations: {}

@@ -1,0 +1,11 @@
+//! `poolwarden diff` on small repositories, with the real git, helm and kustomize.
+
+#![cfg(unix)]
+
+mod argo;
+mod charts;
+mod flux;
+mod manifests;
+mod registry;
+mod support;
+mod tools;
