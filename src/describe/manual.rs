@@ -85,6 +85,11 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
             .as_ref()
             .map(|it| format!("weighed by {}", weigher(it))),
     );
+    effects.extend((row.forecast_if).map(|it| format!("forecast only if {}", condition(kind, it))));
+    let further_steps = (reading.zip(kind.readings.get(row.forecast_reading)))
+        .and_then(|(stored, forecast)| forecast.form.get(stored.form.len()..))
+        .filter(|further| !further.is_empty());
+    effects.extend(further_steps.map(|it| format!("forecast after {}", steps(it))));
     effects.extend((!row.is_gated).then(|| "needs no approval".to_owned()));
     if row.is_retired {
         effects = vec!["retired".to_owned()];
@@ -94,10 +99,11 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
         .iter()
         .filter(|case| case.is_hashed_by_default())
         .count();
+    let stored_cases = row.cases.iter().filter(|case| !case.is_forecast_only);
     let hashed = match (row.is_hashed, hashed_cases) {
         _ if row.is_later => "no, added later",
         (Some(false), _) | (None, 0) => "no",
-        (None, some) if some < row.cases.len() => "if it rolls",
+        (None, some) if some < stored_cases.count() => "if it rolls",
         _ => "yes",
     };
     (
@@ -106,12 +112,14 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
     )
 }
 
-fn case(kind: &Description, Case { when, impact, .. }: &Case) -> String {
+fn case(kind: &Description, case: &Case) -> String {
+    let Case { when, impact, .. } = case;
+    let scope = if case.is_forecast_only { ", in the forecast alone" } else { "" };
     let when = when
         .map(|when| format!(" if {}", condition(kind, when)))
         .unwrap_or_default();
     format!(
-        "{} ({}){when}",
+        "{} ({}){when}{scope}",
         impact.effect.as_str(),
         impact.certainty.as_str()
     )

@@ -28,8 +28,11 @@ pub struct Pool<'a> {
 pub struct Cell<'a> {
     pub row: &'a Row,
     pub value: Rc<Value<'a>>,
-    /// What a change of the value does here, if anything.
+    /// What a change of the value does here, if anything, as far as hash and token go.
     pub case: Option<&'a Case>,
+    /// The same two for the forecast, which a correction of the row can have narrowed.
+    pub forecast_value: Rc<Value<'a>>,
+    pub forecast_case: Option<&'a Case>,
     pub is_hashed: bool,
     /// A hold of the row's own.
     pub held: Option<&'a Text>,

@@ -63,10 +63,19 @@ impl<'a> Describer<'a> {
 
     fn cell(&mut self, row: &'a Row, pool: &str) -> Option<Cell<'a>> {
         let value = self.value(row.reading, pool)?;
+        let forecast_value = if row.forecast_reading == row.reading {
+            Rc::clone(&value)
+        } else {
+            self.value(row.forecast_reading, pool)?
+        };
         let facts = &self.facts;
         let applies = facts.allow(row.when);
-        let mut cases = row.cases.iter().filter(|_| applies);
-        let case = cases.find(|case| facts.allow(case.when));
+        let cases = || row.cases.iter().filter(|case| applies && facts.allow(case.when));
+        let case = cases().find(|case| !case.is_forecast_only);
+        // A correction only weakens. Otherwise a gated change could be missing from the token.
+        let forecast_case = case
+            .filter(|_| !row.is_retired && facts.allow(row.forecast_if))
+            .and_then(|stored| cases().find(|case| case.impact <= stored.impact));
         let is_hashed_by_default = || case.is_some_and(|case| case.is_hashed_by_default());
         let shown_at = row
             .shown_at
@@ -76,6 +85,8 @@ impl<'a> Describer<'a> {
             row,
             value,
             case,
+            forecast_value,
+            forecast_case,
             is_hashed: applies && row.is_hashed.unwrap_or_else(is_hashed_by_default),
             held: self.first_hold(&row.holds),
             shown_at: shown_at.map(|(_, path)| path),

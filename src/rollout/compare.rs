@@ -46,7 +46,7 @@ pub fn compare<'a>(old: &[Pool<'a>], new: &[Pool<'a>]) -> Vec<Rollout> {
 fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>, contrasts: &mut Contrasts<'a>) -> Option<Rollout> {
     let mut changes: Vec<Change> = Vec::new();
     for (before, after) in old.cells.iter().zip(&new.cells) {
-        let Some(case) = after.case.filter(|_| !after.row.is_retired) else {
+        let Some(case) = after.forecast_case else {
             continue;
         };
         let Some((certainty, fields)) = contrasts.of(new, before, after) else {
@@ -61,7 +61,7 @@ fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>, contrasts: &mut Contrasts<'a>) ->
         changes.push(Change {
             impact,
             held: after.held.or(new.held.filter(|_| waits_with_pool)).cloned(),
-            needs_approval: after.needs_approval(),
+            needs_approval: after.needs_approval() && impact.effect.is_disruptive(),
             fields,
             note: case.note.clone(),
             advice: advice(before, after, impact, &changes),

@@ -38,12 +38,12 @@ impl<'a> Contrasts<'a> {
         old: &Cell<'a>,
         new: &Cell<'a>,
     ) -> Option<(Certainty, Vec<Field>)> {
-        let (row, before, after) = (new.row, &*old.value, &*new.value);
+        let (row, before, after) = (new.row, &*old.forecast_value, &*new.forecast_value);
         if before.written.is_null() && after.written.is_null() {
             return None;
         }
         let differences = if before.is_shared && after.is_shared {
-            let known = self.of_shared.entry(row.reading);
+            let known = self.of_shared.entry(row.forecast_reading);
             known
                 .or_insert_with(|| differences(before, after))
                 .clone()?

@@ -223,6 +223,9 @@ pub struct Row {
     /// Whether it came after hashes and tokens of its kind were stored.
     pub is_later: bool,
     pub is_retired: bool,
+    /// These two narrow the forecast, and leave hash and token alone.
+    pub forecast_if: Option<FactId>,
+    pub forecast_reading: ReadingId,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -230,11 +233,14 @@ pub struct Case {
     pub when: Option<FactId>,
     pub impact: Impact,
     pub note: Option<Text>,
+    /// Whether hash and token pass over it.
+    pub is_forecast_only: bool,
 }
 
 impl Case {
     pub fn is_hashed_by_default(&self) -> bool {
-        self.impact.effect >= Effect::InPlace && self.impact.certainty > Certainty::May
+        let Impact { effect, certainty } = self.impact;
+!self.is_forecast_only && effect >= Effect::InPlace && certainty > Certainty::May
     }
 }
 

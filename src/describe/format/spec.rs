@@ -167,6 +167,9 @@ pub struct CaseSpec {
     pub certainty: Option<Certainty>,
     /// A line of help, for inputs that have none of their own.
     pub note: Option<String>,
+    /// The case weakens the forecast, and hash and token go by the next one that matches.
+    #[serde(default, rename = "forecastOnly")]
+    pub forecast_only: bool,
 }
 
 #[derive(Deserialize)]
@@ -280,6 +283,10 @@ pub struct InputSpec {
     pub timing: Option<ShortOrLong<Now, Vec<HoldSpec>>>,
     /// 2 for a row that is added once hashes and tokens are stored, so that those stay valid.
     pub since: Option<u64>,
+    /// If false, the row is not forecast. Hash and token are as without this.
+    pub forecast_if: Option<ConditionSpec>,
+    /// Further steps after form, which only the forecast takes.
+    pub forecast_form: Option<Vec<FormSpec>>,
     /// The row stays in hash and token, and leaves the forecast.
     #[serde(default)]
     pub retired: bool,

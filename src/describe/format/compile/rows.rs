@@ -46,6 +46,10 @@ impl<'s> Compiler<'s> {
             .as_ref()
             .map(|steps| self.form(steps, &key("twin")));
         let twin = twin.transpose()?;
+        let further_steps = spec.forecast_form.as_deref().unwrap_or_default();
+        let further_steps = self.form(further_steps, &key("forecastForm"))?;
+        // It continues the stored form, so whatever the forecast finds is in the token too.
+        let forecast_form = [&*form, &*further_steps].concat().into();
         let template = self.row_without_value(spec, naming, at)?;
         let mut rows = Vec::new();
         for (name, source, reads) in self.sources(spec, naming, at)? {
@@ -54,10 +58,12 @@ impl<'s> Compiler<'s> {
             let mut row = Row {
                 name,
                 reading: self.reading(&source, &form, reads),
+                forecast_reading: self.reading(&source, &forecast_form, reads),
                 ..template.clone()
             };
             let twin = twin.as_ref().map(|form| Row {
                 reading: self.reading(&source, form, reads),
+                forecast_reading: self.reading(&source, form, reads),
                 cases: weakened(&row.cases, Certainty::May, None),
                 is_hashed: Some(false),
                 // Advice on a row with a twin is about what only the twin sees.
@@ -102,6 +108,8 @@ impl<'s> Compiler<'s> {
         for case in cases.iter() {
             self.check_item_use(self.reads(case.when), naming, &key("effect"))?;
         }
+        let forecast_if = self.optional_condition(&spec.forecast_if, &key("forecastIf"))?;
+        self.check_item_use(self.reads(forecast_if), naming, &key("forecastIf"))?;
         let note = self.optional_text(&spec.note, &key("note"))?;
         let weigher = spec.weigh.as_ref().map(|name| {
             self.named(
@@ -140,6 +148,8 @@ impl<'s> Compiler<'s> {
             },
             is_later,
             is_retired: spec.retired,
+            forecast_if,
+            forecast_reading: 0,
         })
     }
 
@@ -229,7 +239,8 @@ impl<'s> Compiler<'s> {
     fn check_hash(&self, row: &Row, value: Reads, naming: &Naming, at: &str) -> Compiled<()> {
         let mut reads = value.and(self.reads(row.when));
         let can_be_hashed = row.is_hashed.unwrap_or_else(|| {
-            let of_cases = row.cases.iter().map(|case| self.reads(case.when));
+            let stored_cases = row.cases.iter().filter(|case| !case.is_forecast_only);
+let of_cases = stored_cases.map(|case| self.reads(case.when));
             reads = of_cases.fold(reads, Reads::and);
             row.cases.iter().any(Case::is_hashed_by_default)
         });
@@ -260,6 +271,7 @@ impl<'s> Compiler<'s> {
                     when: None,
                     impact,
                     note: None,
+                    is_forecast_only: false,
                 }]
                 .into())
             }
@@ -271,6 +283,7 @@ impl<'s> Compiler<'s> {
                         certainty: case.certainty.unwrap_or(Certainty::Will),
                     },
                     note: this.optional_text(&case.note, &member_path(at, "note"))?,
+is_forecast_only: case.forecast_only,
                 })
             }),
             (None, None) => {
@@ -289,12 +302,12 @@ impl<'s> Compiler<'s> {
 /// The cases, no surer than `certainty`, and with this note if there is one.
 fn weakened(cases: &[Case], certainty: Certainty, note: Option<Text>) -> List<Case> {
     let weaken = |case: &Case| Case {
-        when: case.when,
         impact: Impact {
             certainty: case.impact.certainty.min(certainty),
             ..case.impact
         },
         note: note.clone().or_else(|| case.note.clone()),
+..*case
     };
     cases.iter().map(weaken).collect()
 }
