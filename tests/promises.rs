@@ -11,6 +11,7 @@ use poolwarden::lookup::Snapshot;
 use poolwarden::{Action, Certainty, Effect, Rule, keys, protocol};
 use poolwarden_testkit::path::{edited, set};
 use poolwarden_testkit::promises::REGIME;
+use poolwarden_testkit::promises::touches_corrected_input;
 use poolwarden_testkit::{Case, objects};
 use serde_json::{Value, json};
 
@@ -165,6 +166,9 @@ fn promise_4_the_hash_and_the_forecast_agree() {
         }
         let is_unreleased = old.to_string().contains("integrity-hash");
         if is_unreleased || regime(&old) != regime(&new) {
+            return;
+        }
+        if touches_corrected_input(&old, &new) {
             return;
         }
         let forecast = update.review().forecast;

@@ -65,6 +65,9 @@ fn a_new_hash_is_forecast(request: &Value) {
     if is_unreleased || promises::REGIME.into_iter().any(is_moved) || is_moved(WORKER_PROVIDER) {
         return;
     }
+    if promises::touches_corrected_input(old, new) {
+        return;
+    }
     let review = |request| review(request, &json!({}), &mut Snapshot::default());
     let mut unchanged = request.clone();
     unchanged["object"] = request["oldObject"].clone();

@@ -114,7 +114,11 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
 
 fn case(kind: &Description, case: &Case) -> String {
     let Case { when, impact, .. } = case;
-    let scope = if case.is_forecast_only { ", in the forecast alone" } else { "" };
+    let scope = if case.is_forecast_only {
+        ", in the forecast alone"
+    } else {
+        ""
+    };
     let when = when
         .map(|when| format!(" if {}", condition(kind, when)))
         .unwrap_or_default();

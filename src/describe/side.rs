@@ -70,7 +70,11 @@ impl<'a> Describer<'a> {
         };
         let facts = &self.facts;
         let applies = facts.allow(row.when);
-        let cases = || row.cases.iter().filter(|case| applies && facts.allow(case.when));
+        let cases = || {
+            row.cases
+                .iter()
+                .filter(|case| applies && facts.allow(case.when))
+        };
         let case = cases().find(|case| !case.is_forecast_only);
         // A correction only weakens. Otherwise a gated change could be missing from the token.
         let forecast_case = case

@@ -53,6 +53,7 @@ suspicions! {
 
     // Gardener.
     HiddenKubelet "hidden-kubelet" "A Shoot-level kubelet edit that a pool's own block hides.",
+    ImpliedOperation "implied-operation" "A rotation beside one that covers it, which would need two approvals.",
 
     // HyperShift.
     PausedUntil "paused-until" "A `pausedUntil` that cannot be read.",
@@ -62,6 +63,7 @@ suspicions! {
     OldRelease "old-release" "A release older than 4.14.",
     Downgrade "downgrade" "A NodePool's move to a lower minor release.",
     VersionSkew "version-skew" "A NodePool's release that is out of step with its cluster's.",
+    VmPatch "vm-patch" "A KubeVirt VM patch that is no JSON list.",
 }
 
 const PREFIX: &str = "suspect-config/";

@@ -240,7 +240,7 @@ pub struct Case {
 impl Case {
     pub fn is_hashed_by_default(&self) -> bool {
         let Impact { effect, certainty } = self.impact;
-!self.is_forecast_only && effect >= Effect::InPlace && certainty > Certainty::May
+        !self.is_forecast_only && effect >= Effect::InPlace && certainty > Certainty::May
     }
 }
 

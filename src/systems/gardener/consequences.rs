@@ -1,7 +1,7 @@
 //! What a write does that the pools' inputs do not show.
 
 use super::in_place;
-use super::operations::{NOW, Operations};
+use super::operations::{NOW, NOW_PATH, Operations};
 use super::pools::{KUBELET, OF_SHOOT, OF_WORKER, pairs};
 use super::timing::{self, CONFINED};
 use crate::base::text::quoted_list;
@@ -15,7 +15,8 @@ use crate::outcome::suspicions::Suspicion;
 
 type Pair<'a> = (&'a Json<'a>, &'a Json<'a>);
 
-pub fn of_shoot(Context { write, .. }: Context<'_>) -> Consequences {
+pub fn of_shoot(context: Context<'_>) -> Consequences {
+    let write = context.write;
     let Some(old) = write.old else {
         return Consequences::default();
     };
@@ -24,6 +25,7 @@ pub fn of_shoot(Context { write, .. }: Context<'_>) -> Consequences {
         .chain(pairs.iter().filter_map(lowered_maximum))
         .chain(hidden_kubelet(write, &pairs))
         .chain(released_edits(write))
+        .chain(implied_operation(context))
         .collect()
 }
 
@@ -76,4 +78,13 @@ fn released_edits(write: WriteSides<'_>) -> Option<Note> {
     let message = "this write releases any earlier edits that were confined to the maintenance window, which may replace nodes now";
     (!write.new.at(CONFINED).is_true() || starts_reconcile())
         .then(|| Note::new(Rule::Rollout, CONFINED, message))
+}
+
+/// Gardener drops it between the mutating policy and the gate, so the two see different changes.
+fn implied_operation(Context { write, policy, .. }: Context<'_>) -> Option<Note> {
+    policy.approval_threshold()?;
+    let has_implied = |shoot| Operations::of(shoot, NOW).has_implied();
+    let text = "has a rotation that rotate-credentials-start covers, and the gate would ask for a second token once Gardener drops it; leave it out";
+    (has_implied(write.new) && !has_implied(write.stored()))
+        .then(|| Note::at(Suspicion::ImpliedOperation, NOW_PATH, text))
 }

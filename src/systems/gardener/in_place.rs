@@ -17,7 +17,7 @@ pub fn violations<'a>(old: &Object<'a>, new: &Object<'a>, layout: &Layout) -> Ve
     let mut fixed = vec![layout.machine_type, layout.image_name, "cri.name", "volume"];
     if matches!(
         new.at(layout.provider).text(),
-        "aws" | "azure" | "openstack"
+        "aws" | "azure" | "gcp" | "openstack"
     ) {
         fixed.extend(["dataVolumes", "providerConfig"]);
     }

@@ -1,6 +1,7 @@
 //! Gardener's Shoots, and the Workers that gardenlet makes from them.
 
 mod advice;
+mod azure;
 mod consequences;
 pub mod functions;
 mod in_place;

@@ -10,6 +10,7 @@ use crate::outcome::forecast::Certainty;
 pub const NOW: &str = "gardener.cloud/operation";
 pub const AT_MAINTENANCE: &str = "maintenance.gardener.cloud/operation";
 pub const NOW_PATH: &str = r#"metadata.annotations["gardener.cloud/operation"]"#;
+pub const MAINTAIN: &str = "maintain";
 
 const ROLL_ALL: [&str; 3] = [
     "rotate-ca-start",
@@ -42,8 +43,14 @@ impl<'o> Operations<'o> {
     /// Whether one of them starts a reconcile, which applies the edits that were held.
     pub fn reconciles(&self) -> bool {
         self.0.keys().any(|name| {
-            name.starts_with("rotate-") || matches!(*name, "maintain" | "reconcile" | ROLL_NAMED)
+            name.starts_with("rotate-") || matches!(*name, MAINTAIN | "reconcile" | ROLL_NAMED)
         })
+    }
+
+    /// Whether Gardener will drop one that rolls the pools, because another covers it.
+    pub fn has_implied(&self) -> bool {
+        let rotations = ROLL_ALL.iter().filter(|name| self.has(name)).count();
+        self.has("rotate-credentials-start") && rotations > 1
     }
 
     fn names(&self, operation: &str, pool: &str) -> bool {

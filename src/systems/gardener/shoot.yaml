@@ -67,6 +67,8 @@ facts:
       - {of: new, path: spec.hibernation.enabled, is: [true]}
   ignored: {code: is-ignored, of: new}
   confined: {code: is-confined, of: new}
+  maintainsNow: {code: maintains-now}
+  updatesImages: {not: {path: spec.maintenance.autoUpdate.machineImageVersion, is: [false]}}
   failed: {code: awaits-retry, of: new}
 
 effects:
@@ -105,6 +107,9 @@ pools:
       - effect: in-place
         when: {all: [autoInPlace, surges]}
         text: under AutoInPlaceUpdate, as many machines as maxSurge are replaced too; set it to 0 to keep them all
+      - effect: replace
+        when: {all: [{not: inPlace}, {code: leaves-zone-without-surge, of: member}]}
+        text: maxSurge is below the number of zones, so some zones drain a node before its replacement exists; raise it to that number
     inputs:
       - {path: .kubernetes.version, form: [minor], effect: update, print: true}
       - {path: .machine.image.version, effect: update, print: true}
@@ -161,8 +166,21 @@ pools:
       - path: spec.provider.infrastructureConfig.identity
         when: {all: [azure, {not: inPlace}]}
         form: [pruned, digest]
+        # Only the identity's id is hashed.
+        forecastIf:
+          changed:
+            - spec.provider.infrastructureConfig.identity.name
+            - spec.provider.infrastructureConfig.identity.resourceGroup
         effect: replace
         certainty: may
+      - name: spec.provider.infrastructureConfig.networks.zones
+        code: shoot-zonal-subnets
+        since: 2
+        when: {all: [azure, {not: inPlace}]}
+        weigh: newly-set
+        effect: replace
+        certainty: likely
+        note: a subnet for each zone replaces the nodes in all zones but the one that keeps the old subnet, and cannot be undone
 
       # These reach running nodes without a drain.
       - {path: .kubernetes.version, effect: restart, print: true}
@@ -187,6 +205,23 @@ pools:
         hashed: false
         print: true
         timing: [{text: to the maintenance window}]
+      # Maintenance edits the Shoot as the controller manager, which no gate stops.
+      - name: metadata.annotations["gardener.cloud/operation"]
+        fact: maintainsNow
+        since: 2
+        when: updatesImages
+        weigh: turned-on
+        effect: update
+        certainty: may
+        note: maintain runs maintenance now, which moves each pool to a newer machine image if there is one
+      - name: metadata.annotations["maintenance.gardener.cloud/operation"]
+        code: operations-brought-forward
+        since: 2
+        # The operation of a failed Shoot goes on waiting.
+        when: {not: {path: status.lastOperation.state, is: [Failed]}}
+        weigh: newly-present
+        effect: update
+        note: maintain starts the operation that waited for the maintenance window
 
       # Schedules hibernate clusters every night, so this is forecast and not gated.
       - path: spec.hibernation.enabled

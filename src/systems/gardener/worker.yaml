@@ -80,6 +80,9 @@ pools:
       - effect: in-place
         when: {all: [autoInPlace, surges]}
         text: under AutoInPlaceUpdate, as many machines as maxSurge are replaced too; set it to 0 to keep them all
+      - effect: replace
+        when: {all: [{not: inPlace}, {code: leaves-zone-without-surge, of: member}]}
+        text: maxSurge is below the number of zones, so some zones drain a node before its replacement exists; raise it to that number
     inputs:
       - {path: .kubernetesVersion, form: [minor], effect: update-unless-keyed, print: true}
       - {path: .machineImage.version, effect: update-unless-keyed, print: true}
@@ -127,6 +130,15 @@ pools:
         effect: provider-decides
       - {path: .dataVolumes, when: {not: {any: [aws, azure, gcp, local]}}, effect: provider-decides}
       - {path: .providerConfig, when: {not: local}, form: [], effect: provider-decides}
+      - {path: spec.infrastructureProviderStatus.identity.id, since: 2, when: {all: [azure, {not: inPlace}]}, effect: replace}
+      - name: spec.infrastructureProviderStatus.networks.layout
+        code: worker-zonal-subnets
+        since: 2
+        when: {all: [azure, {not: inPlace}, {changed: spec.infrastructureProviderStatus.networks.layout}]}
+        weigh: newly-set
+        effect: replace
+        certainty: likely
+        note: a subnet for each zone replaces the nodes in all zones but the one that keeps the old subnet, and cannot be undone
 
       # These reach running nodes without a drain.
       - {path: .kubernetesVersion, effect: restart, print: true}

@@ -10,7 +10,7 @@ shape:
   stringData: string-map
 
 facts:
-  noMachines: {code: has-no-machines, of: member}
+  noMachines: {any: [{code: has-no-machines, of: member}, {path: .spec.platform.type, is: [IBMCloud]}]}
   inPlace: {code: is-in-place, of: member}
   onDelete: {code: is-on-delete, of: member}
   paused: {code: is-pool-paused, of: member}

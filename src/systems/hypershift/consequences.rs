@@ -3,19 +3,17 @@
 use super::platforms::is_whole_marketplace_image;
 use super::pull_secret;
 use super::referenced::{SSH_KEY, SSH_SECRET};
-use super::strategy::{PAUSED_UNTIL, RELEASE, Strategy, is_paused, tag_version, true_conditions};
+use super::release::{downgrade, version_skew};
+use super::strategy::{CLUSTER_NAME, PAUSED_UNTIL, Strategy, is_paused, true_conditions};
 use crate::base::text::quoted_list;
 use crate::checks::context::Context;
 use crate::checks::{Consequences, credentials, references};
 use crate::json::path::member_path;
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::resource::Resource;
-use crate::kube::version::Version;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
-const CLUSTER_NAME: &str = "spec.clusterName";
 const RELEASES: &str = "releases any changes that it held, which may replace nodes now";
 /// The operator writes these once, on a new pool.
 const RECORDED_ANNOTATIONS: [&str; 2] = [
@@ -91,12 +89,6 @@ fn dropped_records(write: WriteSides<'_>) -> Vec<Note> {
     notes
 }
 
-fn downgrade(write: WriteSides<'_>) -> Option<Note> {
-    let text = "looks like a minor downgrade, which stops the pool; make a new NodePool instead";
-    (release_minor(write.new)? < release_minor(write.old?)?)
-        .then(|| Note::at(Suspicion::Downgrade, RELEASE, text))
-}
-
 fn released_changes(write: WriteSides<'_>) -> Option<Note> {
     let (old, new) = (write.old?, write.new);
     let path = if is_paused(old, Some(old)) && !is_paused(new, Some(old)) {
@@ -120,36 +112,4 @@ fn released_changes(write: WriteSides<'_>) -> Option<Note> {
         ),
     };
     Some(Note::at(Rule::Rollout, path, &text))
-}
-
-/// Minors on one line, on which 5.0 is 4.23.
-fn release_minor(object: &Object<'_>) -> Option<u64> {
-    let Version(major, minor, _) = tag_version(object.at(RELEASE))?;
-    Some(
-        major
-            .saturating_sub(4)
-            .saturating_mul(23)
-            .saturating_add(minor),
-    )
-}
-
-fn version_skew(context: Context<'_>) -> Option<Note> {
-    let (write, pool) = (context.write, context.write.new);
-    let is_new = write.old.is_none() || write.changes(RELEASE);
-    let minor =
-        release_minor(pool).filter(|_| is_new && context.policy.is_on(Rule::SuspectConfig))?;
-    let cluster =
-        context
-            .cluster
-            .get(Resource::HostedClusters, pool, pool.at(CLUSTER_NAME).text())?;
-    let text = match release_minor(&cluster.ok()?)?.checked_sub(minor) {
-        None => {
-            "looks like a newer minor than the HostedCluster's, which stops the pool; upgrade the cluster first"
-        }
-        Some(4..) => {
-            "looks more than 3 minors older than the HostedCluster's, which is unsupported; use a newer release"
-        }
-        Some(_) => return None,
-    };
-    Some(Note::at(Suspicion::VersionSkew, RELEASE, text))
 }

@@ -1,9 +1,11 @@
 //! What the CRDs accept and the operator stumbles over.
 
+use super::builders::patch_operations;
 use super::pull_secret;
 use super::strategy::{PAUSED_UNTIL, RELEASE, Strategy, is_time, tag_version};
 use crate::base::text::{is_go_false, is_go_true};
 use crate::checks::faults::Faults;
+use crate::json::path::member_path;
 use crate::kube::object::Object;
 use crate::kube::version::Version;
 use crate::outcome::suspicions::Suspicion;
@@ -11,6 +13,7 @@ use crate::outcome::suspicions::Suspicion;
 pub fn node_pool(pool: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
     pause(pool, &mut faults);
+    vm_patch(pool, &mut faults);
     let replace = pool.at("spec.management.replace");
     if Strategy::of(pool).replaces()
         && replace.get("strategy").text() == "RollingUpdate"
@@ -31,6 +34,7 @@ pub fn node_pool(pool: &Object<'_>) -> Faults {
 pub fn cluster(cluster: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
     pause(cluster, &mut faults);
+    vm_patch(cluster, &mut faults);
     if cluster.at(pull_secret::NAME).text().is_empty() {
         faults.add(
             Suspicion::NoPullSecret,
@@ -48,6 +52,19 @@ fn pause(object: &Object<'_>, faults: &mut Faults) {
             Suspicion::PausedUntil,
             PAUSED_UNTIL,
             "is neither \"true\", \"false\" nor an RFC 3339 time, so nothing is paused",
+        );
+    }
+}
+
+fn vm_patch(object: &Object<'_>, faults: &mut Faults) {
+    const KEY: &str = "hypershift.openshift.io/kubevirt-vm-jsonpatch";
+    let patch = object.annotation(KEY);
+    let is_read = patch.is_set() && object.at("spec.platform.type").text() == "KubeVirt";
+    if is_read && patch_operations(patch).is_none() {
+        faults.add(
+            Suspicion::VmPatch,
+            &member_path("metadata.annotations", KEY),
+            "is no JSON list of patch operations, so no machine template can be built; correct or remove it",
         );
     }
 }

@@ -1,12 +1,15 @@
 //! The functions that this system's kind files name.
 
+pub use super::auto_node::{has_auto_node, is_karpenter};
+pub use super::builders::*;
 pub use super::documents::other_document;
 pub use super::platforms::{
     azure_image, kubevirt_quantities, unless_default_profile, unless_filled_in,
 };
-pub use super::proxy::proxies_api;
+pub use super::proxy::{changes_operator_image, proxies_api};
 use super::pull_secret;
 use super::referenced::{SSH_SECRET, TRUST_BUNDLE};
+pub use super::release::{is_below_running, returns_to_running};
 use super::strategy::{self, RELEASE, Strategy, is_paused, tag_version};
 use crate::describe::functions::Side;
 use crate::describe::pool::Value;
@@ -82,6 +85,25 @@ pub fn other_release(old: &Json<'_>, new: &Json<'_>) -> Option<Certainty> {
     } else {
         Certainty::Likely
     })
+}
+
+pub fn names_same_configs(Side { write, .. }: Side<'_>) -> bool {
+    let [old, new] = [write.stored(), write.new].map(|pool| pool.at("spec.config"));
+    old.sorted_by_name() == new.sorted_by_name()
+}
+
+/// The names that a list has more than once. HyperShift renders a ConfigMap as often as it is named.
+pub fn repeated_names<'a>(list: &Json<'a>) -> Json<'a> {
+    let mut names: Vec<_> = list
+        .items()
+        .iter()
+        .map(|item| item.name().to_owned())
+        .collect();
+    names.sort_unstable();
+    let repeats = names
+        .chunk_by(String::eq)
+        .flat_map(|run| run.iter().skip(1));
+    Json::list(repeats.cloned().map(Json::from)).pruned()
 }
 
 pub fn other_ssh_secret<'a>(old: &Value<'a>, new: &Value<'a>) -> Option<&'static str> {

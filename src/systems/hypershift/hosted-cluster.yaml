@@ -26,7 +26,7 @@ shape:
   spec.release.image: string
   spec.sshKey.name: string
 
-# The member is a NodePool. Without one, a condition on it reads the cluster.
+# The member is a NodePool, or stands for AutoNode's Karpenter nodes. Without one, a condition on it reads the cluster.
 facts:
   isMember: {path: .metadata.name, set: true}
   noMachines: {code: has-no-machines, of: member}
@@ -36,7 +36,20 @@ facts:
   clusterPaused: {code: is-held-by-cluster, of: member}
   hasTlsProfile: {code: has-tls-profile, of: member}
   mayHaveTlsProfile: {code: may-have-tls-profile, of: member}
+  karpenter: {code: is-karpenter, of: member}
+  reachesKarpenter: {any: [karpenter, {all: [{not: isMember}, {code: has-auto-node, of: old}]}]}
+  hasAmi: {path: .spec.platform.aws.ami, form: [text], set: true}
+  aws: {path: spec.platform.type, is: [AWS]}
+  ibmCloud: {path: spec.platform.type, is: [IBMCloud]}
+  renamesTrustBundle:
+    all:
+      - {of: old, path: spec.additionalTrustBundle.name, form: [text], set: true}
+      - {of: new, path: spec.additionalTrustBundle.name, form: [text], set: true}
   proxiesApi: {code: proxies-api}
+  # The annotation wins over controlPlaneRelease, which wins over the release.
+  changesOperatorImage: {code: changes-operator-image, of: new}
+  pinsOperatorImage: {path: 'metadata.annotations["hypershift.openshift.io/control-plane-operator-image"]', form: [text], set: true}
+  pinsControlPlane: {path: spec.controlPlaneRelease.image, form: [text], set: true}
   hasProxy:
     any:
       - {path: spec.configuration.proxy.httpProxy, form: [text], set: true}
@@ -45,8 +58,22 @@ facts:
 effects:
   # Part of the nodes' configuration.
   config:
-    - {when: noMachines, effect: new-only}
-    - {when: inPlace, effect: in-place}
+    - &unmanaged {when: noMachines, effect: new-only}
+    - &ibmCloud {when: ibmCloud, effect: new-only, forecastOnly: true}
+    - &inPlace {when: inPlace, effect: in-place}
+    - {effect: replace}
+  # The same, but Karpenter's nodes know only the control plane's copy, whose name is fixed.
+  pull-secret:
+    - {when: karpenter, effect: new-only, forecastOnly: true, note: &copy "Karpenter's nodes use a copy with a fixed name, so a new name rolls none of them"}
+    - *unmanaged
+    - *ibmCloud
+    - *inPlace
+    - {effect: replace}
+  trust-bundle:
+    - {when: {all: [karpenter, renamesTrustBundle]}, effect: new-only, forecastOnly: true, note: *copy}
+    - *unmanaged
+    - *ibmCloud
+    - *inPlace
     - {effect: replace}
   # Part of the machine template.
   template:
@@ -67,15 +94,12 @@ pools:
       - {when: clusterPaused, text: until the HostedCluster's pause ends}
     notes:
       - effect: replace
+        when: {not: {all: [reachesKarpenter, {changed: spec.release.image}]}}
         text: this reaches every NodePool of the cluster, and InPlace ones keep their machines; the nodepools lookup lists them with their sizes
     inputs: &inputs
-      - path:
-          - spec.pullSecret.name
-          - spec.additionalTrustBundle.name
-          - spec.configuration.proxy
-          - spec.configuration.image
-          - spec.imageContentSources
-        effect: config
+      - {path: spec.pullSecret.name, effect: pull-secret}
+      - {path: spec.additionalTrustBundle.name, effect: trust-bundle}
+      - {path: [spec.configuration.proxy, spec.configuration.image, spec.imageContentSources], effect: config}
       - {path: spec.configuration.apiServer.tlsSecurityProfile, when: hasTlsProfile, form: [], effect: config}
       - path: spec.configuration.apiServer.tlsSecurityProfile
         when: mayHaveTlsProfile
@@ -84,15 +108,33 @@ pools:
         certainty: may
       - {path: spec.sshKey.name, form: [text, as: true], effect: config}
       - {path: spec.sshKey.name, effect: config, certainty: may, advise: other-ssh-secret}
-      - path:
-          - spec.release.image
-          - spec.controlPlaneRelease.image
-          - metadata.annotations["hypershift.openshift.io/control-plane-operator-image"]
+      - path: spec.release.image
+        when: proxiesApi
+        forecastIf: {all: [changesOperatorImage, {not: {any: [pinsOperatorImage, pinsControlPlane]}}]}
+        effect: config
+        certainty: likely
+        print: true
+        note: &proxied the nodes reach the API server through the proxy, so their configuration holds the control plane operator's image
+      - path: spec.controlPlaneRelease.image
+        when: proxiesApi
+        forecastIf: {all: [changesOperatorImage, {not: pinsOperatorImage}]}
+        effect: config
+        certainty: likely
+        print: true
+        note: *proxied
+      - path: metadata.annotations["hypershift.openshift.io/control-plane-operator-image"]
         when: proxiesApi
         effect: config
         certainty: likely
         print: true
-        note: the nodes reach the API server through the proxy, so their configuration holds the control plane operator's image
+        note: *proxied
+      - path: spec.release.image
+        since: 2
+        when: reachesKarpenter
+        effect: replace
+        certainty: likely
+        print: true
+        note: AutoNode's Karpenter nodes follow the cluster's release, unless their node class pins a version
       - path: spec.platform.aws.endpointAccess
         form: [text, drop: [Public], as: private]
         effect: config
@@ -104,21 +146,64 @@ pools:
         effect: config
       - {path: spec.networking.machineNetwork, when: hasProxy, effect: config}
       - path: metadata.annotations["hypershift.openshift.io/aws-machine-public-ips"]
-        when: {path: spec.platform.type, is: [AWS]}
+        when: aws
         form: [keep: ["true"]]
+        forecastIf: {not: karpenter}
         effect: template
+      - path: spec.platform.aws.region
+        since: 2
+        when: {all: [aws, {not: hasAmi}]}
+        effect: template
+        certainty: likely
+        print: true
+        note: the region picks the boot image of each pool that names no ami
+      # The region is in the list of hosts that nodes reach without the proxy.
+      - {path: spec.platform.aws.region, since: 2, when: {all: [aws, hasProxy]}, effect: config, print: true}
+      - path: spec.platform.gcp.resourceLabels
+        since: 2
+        when: {path: spec.platform.type, is: [GCP]}
+        form: [set, pruned]
+        effect: new-only
+        note: the running machines keep their labels
+      - path: spec.platform.openstack.subnets
+        since: 2
+        when:
+          all:
+            - {path: spec.platform.type, is: [OpenStack]}
+            - any: [{not: isMember}, {path: .spec.platform.openstack.additionalPorts, form: [pruned], set: true}]
+        form: [pruned, as: true]
+        effect: template
+        certainty: may
+        note: a pool's additionalPorts count only while the cluster has no subnets
       - path: spec.platform.azure.containerRegistry.credentials.managedIdentity.resourceID
         when: {path: spec.platform.type, is: [Azure]}
         effect: template
       - path: metadata.annotations["hypershift.openshift.io/kubevirt-vm-jsonpatch"]
         when: {path: spec.platform.type, is: [KubeVirt]}
+        weigh: other-patch
         effect: template
       - path: [spec.platform.powervs.serviceInstanceID, spec.platform.powervs.subnet]
         when: {path: spec.platform.type, is: [PowerVS]}
         effect: template
       - path: spec.platform.aws.resourceTags
+        when: aws
         effect: tags
         note: the running machines of an InPlace pool keep their tags
+      - path: spec.platform.aws.resourceTags
+        since: 2
+        when: {all: [aws, {not: {any: [inPlace, reachesKarpenter]}}]}
+        form: &tags [aws-own-tags, items: [only: [key, value]], set, pruned]
+        effect: replace
+        certainty: may
+        gated: false
+        note: an operator up to v0.1.63, or of release 4.19 or older, replaces the nodes for new tags; later ones tag the running machines
+      - path: spec.platform.aws.resourceTags
+        since: 2
+        when: reachesKarpenter
+        form: *tags
+        effect: replace
+        certainty: likely
+        note: Karpenter replaces AutoNode's nodes for new tags
 
 members:
   - count: [code: node-count]

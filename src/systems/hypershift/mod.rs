@@ -1,5 +1,7 @@
 //! HyperShift's NodePools and HostedClusters, and what they refer to.
 
+mod auto_node;
+mod builders;
 mod consequences;
 mod documents;
 mod faults;
@@ -8,6 +10,7 @@ mod platforms;
 mod proxy;
 mod pull_secret;
 mod referenced;
+mod release;
 mod strategy;
 
 use crate::checks::Checks;
@@ -28,7 +31,11 @@ pub static HOSTED_CLUSTER: Checks = Checks {
         let query = context
             .neighbours()
             .having("spec.clusterName", context.write.new.name());
-        context.list(Resource::NodePools, &query, Rule::Rollout)
+        let listed = context.list(Resource::NodePools, &query, Rule::Rollout)?;
+        Some(listed.map(|mut pools| {
+            pools.extend(auto_node::stand_in(context.write.stored(), &pools));
+            pools
+        }))
     },
     ..Checks::NONE
 };

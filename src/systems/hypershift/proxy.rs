@@ -1,6 +1,25 @@
 //! What a HostedCluster's proxy means for its nodes.
 
+use super::strategy::RELEASE;
 use crate::describe::functions::Side;
+use crate::kube::object::Object;
+
+/// What picks the control plane operator's image: the first of these that is set.
+fn operator_image_source<'o>(cluster: &'o Object<'_>) -> Option<&'o str> {
+    let sources = [
+        cluster.annotation("hypershift.openshift.io/control-plane-operator-image"),
+        cluster.at("spec.controlPlaneRelease.image"),
+        cluster.at(RELEASE),
+    ];
+    sources
+        .into_iter()
+        .map(|source| source.text())
+        .find(|text| !text.is_empty())
+}
+
+pub fn changes_operator_image(Side { write, .. }: Side<'_>) -> bool {
+    operator_image_source(write.stored()) != operator_image_source(write.new)
+}
 
 /// Whether the nodes reach the API server through the HTTPS proxy.
 pub fn proxies_api(

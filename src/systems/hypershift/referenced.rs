@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::pull_secret;
+use super::{auto_node, pull_secret};
 use crate::checks::context::Context;
 use crate::checks::{Consequences, credentials};
 use crate::describe::functions::Member;
@@ -20,9 +20,10 @@ pub const TRUST_BUNDLE: &str = "spec.additionalTrustBundle.name";
 type Use = (&'static str, Option<&'static str>);
 
 const AS_PULL_SECRET: Use = (pull_secret::KEY, Some(pull_secret::NAME));
+const AS_SSH_KEY: Use = (SSH_KEY, Some(SSH_SECRET));
 
 pub fn of_secret(context: Context<'_>) -> Consequences {
-    let mut consequences = of_edit(context, vec![AS_PULL_SECRET, (SSH_KEY, Some(SSH_SECRET))]);
+    let mut consequences = of_edit(context, vec![AS_PULL_SECRET, AS_SSH_KEY]);
     consequences
         .notes
         .splice(..0, credentials::blindness(context));
@@ -67,7 +68,16 @@ fn of_edit(context: Context<'_>, mut uses: Vec<Use>) -> Consequences {
             .extend(pull_secret::judge_edit(context, &clusters));
     }
     match list(Resource::NodePools, &mut found.notes) {
-        Some(pools) => {
+        Some(mut pools) => {
+            // Of these objects, only the SSH key is part of what Karpenter's nodes are built from.
+            if uses.contains(&AS_SSH_KEY) {
+                for cluster in clusters
+                    .iter()
+                    .filter(|it| it.at(SSH_SECRET).text() == name)
+                {
+                    pools.extend(auto_node::stand_in(cluster, &pools));
+                }
+            }
             found.rollouts = credentials::rollouts_of_users(context, &members(&pools, &clusters))
         }
         None if uses == [AS_PULL_SECRET] => {}

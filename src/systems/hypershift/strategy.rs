@@ -7,6 +7,7 @@ use crate::json::Json;
 use crate::kube::object::Object;
 use crate::kube::version::{Version, image_tag};
 
+pub const CLUSTER_NAME: &str = "spec.clusterName";
 pub const PAUSED_UNTIL: &str = "spec.pausedUntil";
 pub const RELEASE: &str = "spec.release.image";
 

@@ -20,9 +20,11 @@
       - status.version
     hostedclusters:
       - spec.additionalTrustBundle
+      - spec.autoNode
       - spec.pausedUntil
       - spec.pullSecret
       - spec.sshKey
+      - status.autoNode
   kinds:
     - {file: node-pool, checks: NODE_POOL}
     - {file: hosted-cluster, checks: HOSTED_CLUSTER}

@@ -16,6 +16,49 @@ pub const REGIME: [&str; 5] = [
     "/spec/provider/type",
 ];
 
+/// Inputs of worker pools whose forecast is narrower or wider than their stored hash.
+const CORRECTED: [&str; 22] = [
+    "/metadata/annotations/hypershift.openshift.io~1kubevirt-vm-jsonpatch",
+    "/spec/config",
+    "/spec/controlPlaneRelease",
+    "/spec/infrastructureProviderStatus",
+    "/spec/platform/agent",
+    "/spec/platform/aws/placement",
+    "/spec/platform/aws/region",
+    "/spec/platform/aws/rootVolume",
+    "/spec/platform/aws/securityGroups",
+    "/spec/platform/aws/subnet",
+    "/spec/platform/azure/diagnostics",
+    "/spec/platform/azure/image",
+    "/spec/platform/azure/osDisk",
+    "/spec/platform/gcp/bootDisk",
+    "/spec/platform/gcp/onHostMaintenance",
+    "/spec/platform/gcp/serviceAccount",
+    "/spec/platform/kubevirt/compute",
+    "/spec/platform/kubevirt/hostDevices",
+    "/spec/platform/kubevirt/rootVolume",
+    "/spec/platform/openstack/additionalPorts",
+    "/spec/platform/powervs/image",
+    "/spec/platform/powervs/processorType",
+];
+
+/// Whether a write touches something on which the hash and the forecast may disagree.
+pub fn touches_corrected_input(old: &Value, new: &Value) -> bool {
+    let differs = |pointer: &str| old.pointer(pointer) != new.pointer(pointer);
+    let platform = new["spec"]["platform"]["type"].as_str().unwrap_or_default();
+    let is_of_other_platform = |name: &str| {
+        !name.eq_ignore_ascii_case(platform) && differs(&format!("/spec/platform/{name}"))
+    };
+    let overrides_release = !new["spec"]["controlPlaneRelease"].is_null()
+        || !new["metadata"]["annotations"]["hypershift.openshift.io/control-plane-operator-image"]
+            .is_null();
+    CORRECTED.into_iter().any(differs)
+        || ["aws", "azure", "gcp", "kubevirt", "openstack", "powervs"]
+            .into_iter()
+            .any(is_of_other_platform)
+        || (overrides_release && differs("/spec/release"))
+}
+
 /// Reviews a request, and panics if a promise is broken. The request and the settings must be
 /// valid, and the lookups must answer the same question in the same way.
 #[track_caller]

@@ -240,7 +240,7 @@ impl<'s> Compiler<'s> {
         let mut reads = value.and(self.reads(row.when));
         let can_be_hashed = row.is_hashed.unwrap_or_else(|| {
             let stored_cases = row.cases.iter().filter(|case| !case.is_forecast_only);
-let of_cases = stored_cases.map(|case| self.reads(case.when));
+            let of_cases = stored_cases.map(|case| self.reads(case.when));
             reads = of_cases.fold(reads, Reads::and);
             row.cases.iter().any(Case::is_hashed_by_default)
         });
@@ -283,7 +283,7 @@ let of_cases = stored_cases.map(|case| self.reads(case.when));
                         certainty: case.certainty.unwrap_or(Certainty::Will),
                     },
                     note: this.optional_text(&case.note, &member_path(at, "note"))?,
-is_forecast_only: case.forecast_only,
+                    is_forecast_only: case.forecast_only,
                 })
             }),
             (None, None) => {
@@ -307,7 +307,7 @@ fn weakened(cases: &[Case], certainty: Certainty, note: Option<Text>) -> List<Ca
             ..case.impact
         },
         note: note.clone().or_else(|| case.note.clone()),
-..*case
+        ..*case
     };
     cases.iter().map(weaken).collect()
 }
