@@ -54,6 +54,12 @@ pub struct Origin {
     pub manifest: Place,
     /// For an object of a chart, the values that count most.
     pub values: Option<Place>,
+    /// The kustomization that builds the manifest.
+    #[serde(skip)]
+    pub(crate) overlay: Option<String>,
+    /// The files that patch it on the way.
+    #[serde(skip)]
+    pub(crate) patches: Vec<String>,
 }
 
 /// A value in a file of the working tree.

@@ -3,9 +3,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use poolwarden::Settings;
 use poolwarden::lookup::{Failure, Lookups, Query, Resource, Snapshot};
 use serde_json::Value;
 
+use crate::kinds::Kinds;
 use crate::source::Manifest;
 
 /// The cluster, as far as the input shows it.
@@ -20,6 +22,8 @@ pub(crate) struct Context {
 impl Context {
     /// `namespace` is for objects that name none.
     pub fn new(manifests: &[Manifest<'_>], namespace: &str) -> Self {
+        // Only built-in kinds can be looked up.
+        let kinds = Kinds::of([&Settings::default()].into_iter());
         let mut held = BTreeSet::new();
         let mut objects = Vec::new();
         for manifest in manifests {
@@ -27,7 +31,9 @@ impl Context {
                 resource.group() == manifest.group() && resource.kind() == manifest.kind
             };
             if let Some(resource) = Resource::ALL.iter().find(is_its_kind) {
-                let mut object = manifest.sent_to(Some(namespace));
+                let kind = kinds.find(manifest.group(), manifest.kind);
+                let is_cluster_scoped = kind.is_some_and(|kind| kind.is_cluster_scoped);
+                let mut object = manifest.sent_to(Some(namespace).filter(|_| !is_cluster_scoped));
                 // A server gives every object in the version that a lookup asks for.
                 object["apiVersion"] = resource.api_version().into();
                 held.insert(*resource);

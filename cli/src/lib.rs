@@ -26,6 +26,8 @@
 #![cfg_attr(not(feature = "command"), allow(dead_code))]
 
 mod admission;
+#[cfg(feature = "command")]
+pub mod approve;
 mod assessment;
 mod caveat;
 mod context;

@@ -6,6 +6,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, ValueEnum, ValueHint};
 use poolwarden::Rule;
 
+use crate::approve::Approve;
 use crate::check::Check;
 use crate::diff::Diff;
 use crate::fix::Fix;
@@ -25,6 +26,8 @@ pub enum Command {
     Check(Check),
     /// Judge the working tree against a Git revision, rendering overlays and charts
     Diff(Diff),
+    /// Write the approval tokens that a change needs into its manifests, patches and values
+    Approve(Approve),
     /// Print the manifests with the policy's mutations; works as a Helm post-renderer
     Fix(Fix),
     /// Print each guarded object's AdmissionReview, one a line, for `kwctl run`

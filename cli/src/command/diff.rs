@@ -1,6 +1,5 @@
 //! `poolwarden diff`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
@@ -61,30 +60,23 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 impl Diff {
     pub fn run(self) -> Fallible<Status> {
+        let change = Change {
+            old: Vec::new(),
+            requester: self.requester,
+        };
+        let (inputs, skipped, files) =
+            inputs::load(&[], change, &self.policy, &self.reporting.exclude)?;
         let diff = self.rendering.against(self.base, self.paths);
-        let assessment = assess(&diff, self.requester, &self.policy, &self.reporting.exclude)?;
+        let mut assessment = diff.assess(&inputs, &files)?;
+        skipped.tell(&mut assessment);
         let status = output::report(&assessment, &self.reporting)?;
-        if (assessment.unchecked.iter()).any(|gap| gap.cause == Cause::RenderFailed) {
-            let message = "error: something that changed and may hold a pool could not be rendered";
-            let _ = writeln!(io::stderr(), "{message}");
-            return Ok(Status::Unusable);
-        }
-        Ok(status)
+        require_complete(&assessment).map(|()| status)
     }
 }
 
-pub fn assess(
-    diff: &diff::Diff,
-    requester: Requester,
-    policy: &Policy,
-    exclude: &[String],
-) -> Fallible<Assessment> {
-    let change = Change {
-        old: Vec::new(),
-        requester,
-    };
-    let (inputs, skipped, files) = inputs::load(&[], change, policy, exclude)?;
-    let mut assessment = diff.assess(&inputs, &files)?;
-    skipped.tell(&mut assessment);
-    Ok(assessment)
+pub fn require_complete(assessment: &Assessment) -> Fallible<()> {
+    match (assessment.unchecked.iter()).any(|gap| gap.cause == Cause::RenderFailed) {
+        true => Err("something that changed and may hold a pool could not be rendered".into()),
+        false => Ok(()),
+    }
 }

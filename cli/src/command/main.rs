@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod approve;
 mod arguments;
 mod check;
 mod diff;
@@ -45,6 +46,7 @@ fn run(command: Command) -> Fallible<Status> {
     let text = match command {
         Command::Check(check) => return check.run(),
         Command::Diff(diff) => return diff.run(),
+        Command::Approve(approve) => return approve.run(),
         Command::Fix(fix) => return fix.run(),
         Command::Request(request) => return request.run(),
         Command::Validate(validate) => return validate.run(),

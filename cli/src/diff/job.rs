@@ -127,6 +127,22 @@ impl Job {
         std::iter::successors(Some(self), |job| Some(&*job.parent.as_ref()?.job))
     }
 
+    /// The inputs that are not to be judged by themselves. A manifest beside a chart still is.
+    pub fn takes<'j>(&'j self, revision: &'j Revision) -> impl Iterator<Item = String> {
+        let is_beside_chart = |file: &str| {
+            matches!(self.task, Task::Release(_))
+                && !self
+                    .entry()
+                    .is_some_and(|chart| is_part_of_chart(chart, file))
+                && path::name(file) != "Chart.yaml"
+                && revision.tree.looks_like_manifest(file)
+        };
+        self.inputs
+            .iter()
+            .filter(move |file| !is_beside_chart(file))
+            .cloned()
+    }
+
     /// The file or directory that it starts from, if that is in the repository.
     pub fn entry(&self) -> Option<&str> {
         match &self.task {
@@ -170,6 +186,14 @@ impl Task {
             Self::Impossible { .. } => BTreeSet::new(),
         }
     }
+}
+
+/// Whether Helm gives a file in a chart a meaning of its own.
+pub(super) fn is_part_of_chart(chart: &str, file: &str) -> bool {
+    let first = path::below(chart, file).and_then(|name| name.split('/').next());
+    first.is_some_and(|name| {
+        ["templates", "charts", "crds", "values.yaml", "Chart.lock"].contains(&name)
+    })
 }
 
 /// Whether a file in a chart holds the values of one release, like `values-prod.yaml`.

@@ -49,6 +49,14 @@ pub struct Diff {
 }
 
 impl Diff {
+    /// The top of the working tree, from which the files in an assessment are named.
+    ///
+    /// # Errors
+    /// The current directory is in no Git working tree.
+    pub fn root(&self) -> Result<PathBuf, String> {
+        repository::root()
+    }
+
     /// Compares the repository of the current directory. The old and new objects of `inputs` are
     /// not read.
     ///

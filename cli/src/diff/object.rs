@@ -1,10 +1,13 @@
 //! The objects that a job gives, of which only those that can bear on a pool are kept.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock, Weak};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
-use super::job::{Doubts, Job, Task, given};
+use super::job::{Doubts, Job, Task, given, text};
 use super::render::Output;
 use super::repository::{Revision, path};
 use crate::kinds::Kinds;
@@ -64,6 +67,24 @@ impl Rendered {
     /// Whether Flux can look it up by name.
     pub fn is_supplier(&self) -> bool {
         is_supplier(self.group(), self.kind())
+    }
+
+    /// The entries of a ConfigMap or a Secret.
+    pub fn data(&self) -> BTreeMap<String, String> {
+        let entries = |key| self.value[key].as_object().into_iter().flatten();
+        let decoded = |value: &Value| {
+            let written = text(value);
+            let bytes = STANDARD
+                .decode(String::from_iter(written.split_whitespace()))
+                .ok();
+            let bytes = bytes.filter(|_| self.kind() == "Secret");
+            bytes.map_or(written, |bytes| {
+                String::from_utf8_lossy(&bytes).into_owned()
+            })
+        };
+        let stored = entries("data").map(|(key, value)| (key.clone(), decoded(value)));
+        let plain = entries("stringData").map(|(key, value)| (key.clone(), text(value)));
+        stored.chain(plain).collect()
     }
 
     pub fn siblings(&self) -> impl Iterator<Item = Arc<Self>> {

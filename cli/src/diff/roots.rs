@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::job::{Chart, Job, Overlay, Release, Setting, Task, Values, is_extra_values};
+use super::job::{
+    Chart, Job, Overlay, Release, Setting, Task, Values, is_extra_values, is_part_of_chart,
+};
 use super::object::{Rendered, Role};
 use super::repository::{Reach, Repository, Revision, path};
 use super::variables::{Others, Variables};
@@ -127,7 +129,11 @@ impl Walker<'_> {
             tree.has(file) && !includers.any(|includer| tree.has(includer))
         });
         let mut files = Vec::from_iter(files.into_iter().map(str::to_owned));
-        files.sort_by_cached_key(|file| Reverse(index.descendants(tree, [&**file]).len()));
+        files.sort_by_cached_key(|file| {
+            // An Application that lies in its own chart leads to the same files as the chart.
+            let deploys = index.facts(file).is_some_and(|it| it.deploys);
+            Reverse((index.descendants(tree, [&**file]).len(), deploys))
+        });
         files
     }
 
@@ -143,12 +149,7 @@ impl Walker<'_> {
     }
 
     /// The job for a file that nothing has deployed, if it can bear on a pool.
-    pub(super) fn root(
-        &self,
-        revision: &Revision,
-        file: &str,
-        is_taken: impl Fn(&str) -> bool,
-    ) -> Option<Job> {
+    pub(super) fn root(&self, revision: &Revision, file: &str) -> Option<Job> {
         let tree = &revision.tree;
         let chart = path::ancestors(path::parent(file))
             .filter(|it| tree.is_chart(it))
@@ -161,13 +162,8 @@ impl Walker<'_> {
                 let chart = path::ancestors(path::parent(file)).find(|it| tree.is_chart(it))?;
                 self.own_chart(revision, chart, file)?
             }
-            // A chart at the root does not own all the repository.
-            Some(chart)
-                if !chart.is_empty() || file.starts_with("templates/") || file == "values.yaml" =>
-            {
-                return None;
-            }
-            _ if is_taken(file) => return None,
+            Some(chart) if is_part_of_chart(chart, file) => return None,
+
             _ => self.loose_file(revision, file)?,
         };
         let has_variables = !self.options.variables.is_empty() && !matches!(task, Task::Release(_));

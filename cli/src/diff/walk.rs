@@ -16,6 +16,7 @@ use super::{Diff, deploy};
 use crate::files::Files;
 use crate::kustomization;
 use crate::recognise::{self, Deployer};
+use crate::unchecked::{Cause, Unchecked};
 
 pub(super) struct Walker<'a> {
     pub repository: &'a Repository,
@@ -44,7 +45,8 @@ pub(super) struct Side {
 pub(super) struct Sides {
     pub old: Side,
     pub new: Side,
-    pub changed_submodules: Vec<String>,
+    /// What changed, and is out of reach.
+    pub unread: Vec<Unchecked>,
 }
 
 impl Walker<'_> {
@@ -66,10 +68,7 @@ impl Walker<'_> {
                     side.failures.retain(|(job, _)| self.selection.has_job(job));
                     side.done.retain(|(job, _)| self.selection.has_job(job));
                 }
-                let submodules = self.repository.changed_submodules.iter();
-                sides
-                    .changed_submodules
-                    .extend(submodules.filter(|it| self.selection.has_path(it)).cloned());
+                sides.unread = self.unread(&sides.new);
                 return sides;
             }
             for name in &names {
@@ -80,6 +79,35 @@ impl Walker<'_> {
                 seeds.extend(files.map(str::to_owned));
             }
         }
+    }
+
+    fn unread(&self, side: &Side) -> Vec<Unchecked> {
+        let Repository {
+            new,
+            changed,
+            changed_submodules,
+            ..
+        } = self.repository;
+        let is_stranded = |file: &&String| {
+            new.index.facts(file).is_some_and(|it| it.names_pools)
+                && new.index.includers(file).next().is_some()
+                && !side.taken.contains(*file)
+        };
+        let gap = |what, path, reason| Unchecked::new(Cause::NotRendered, what, path, reason);
+        let stranded = changed.iter().filter(is_stranded).map(|file| {
+            gap(
+                "file",
+                file,
+                "no overlay includes the kustomization that lists it",
+            )
+        });
+        let submodules = changed_submodules
+            .iter()
+            .map(|path| gap("submodule", path, "diff does not look into submodules"));
+        stranded
+            .chain(submodules)
+            .filter(|gap| self.selection.has_path(&gap.file))
+            .collect()
     }
 
     fn round(&self, reach: &Reach, names: &BTreeSet<String>) -> Sides {
@@ -123,7 +151,7 @@ impl Walker<'_> {
         Sides {
             old,
             new,
-            changed_submodules: Vec::new(),
+            unread: Vec::new(),
         }
     }
 
@@ -133,14 +161,11 @@ impl Walker<'_> {
         let mut side = Side::default();
         let mut leaves = Vec::new();
         for file in self.candidates(revision, reach) {
-            let is_taken = |file: &str| side.taken.contains(file);
-            let Some(job) = self
-                .root(revision, &file, is_taken)
-                .filter(|_| !is_taken(&file))
-            else {
+            let is_free = !side.taken.contains(&file);
+            let Some(job) = is_free.then(|| self.root(revision, &file)).flatten() else {
                 continue;
             };
-            side.taken.extend(job.inputs.iter().cloned());
+            side.taken.extend(job.takes(revision));
             // Only what deploys can take a later candidate. The rest can run side by side.
             let deploys = |file: &String| revision.index.facts(file).is_some_and(|it| it.deploys);
             match job.inputs.iter().any(deploys) {
@@ -200,7 +225,7 @@ impl Walker<'_> {
                     continue;
                 }
                 for job in deploy::jobs(object, deployer, suppliers) {
-                    side.taken.extend(job.inputs.iter().cloned());
+                    side.taken.extend(job.takes(revision));
                     let is_reached = job.inputs.iter().any(|file| reach.touches(file));
                     let is_unknown = deployer == Deployer::Other;
                     if is_reached || is_unknown {

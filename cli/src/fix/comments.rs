@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::reader::{self, Data, Node};
 
 /// How many comments the first text has beyond those of the second. Each is one document.
-pub(super) fn lost(written: &str, fixed: &str) -> usize {
+pub(crate) fn lost(written: &str, fixed: &str) -> usize {
     if !written.contains('#') {
         return 0;
     }

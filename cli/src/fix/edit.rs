@@ -11,7 +11,7 @@ use crate::reader::{self, Data, Field, Node};
 /// The document edited to mean `wanted`, if edits can do that.
 ///
 /// Anchors, merge keys and unusual layout can defeat an edit, so the result is read back.
-pub(super) fn in_place(
+pub(crate) fn in_place(
     text: &str,
     document: Range<usize>,
     root: &Node,

@@ -22,7 +22,7 @@ pub(crate) fn fresh_document(value: &Value) -> String {
 }
 
 /// The lines of one mapping entry.
-pub(super) fn entry(key: &str, value: &Value, written: Option<&Node>) -> Vec<String> {
+pub(crate) fn entry(key: &str, value: &Value, written: Option<&Node>) -> Vec<String> {
     /// YAML allows a longer key only after a question mark.
     const LONGEST_KEY: usize = 1000;
     let key = string(key);
@@ -42,7 +42,7 @@ pub(super) fn entry(key: &str, value: &Value, written: Option<&Node>) -> Vec<Str
 }
 
 /// A value on one line.
-pub(super) fn inline(value: &Value) -> String {
+pub(crate) fn inline(value: &Value) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match value {
         Value::String(text) => string(text),

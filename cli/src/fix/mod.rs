@@ -1,7 +1,7 @@
 //! Writes the policy's mutations back into the manifests.
 
-mod comments;
-mod edit;
+pub(crate) mod comments;
+pub(crate) mod edit;
 pub(crate) mod emit;
 mod patch;
 

@@ -135,3 +135,20 @@ fn what_only_argo_cd_can_render_is_named() {
         );
     }
 }
+
+#[test]
+fn manifests_beside_a_chart_are_not_taken_for_a_part_of_it() {
+    let app = application(
+        "linux",
+        "source: {path: own, helm: {valuesObject: {image: 'runner:1'}}}",
+    );
+    let repo = Repo::new(&[("own/app.yaml", &app), ("own/extra/ci.yaml", RUNNERS)]);
+    repo.add_chart("own");
+    repo.commit();
+    repo.edit("own/app.yaml", "runner:1", "runner:2");
+    repo.edit("own/extra/ci.yaml", "runner:1", "runner:2");
+    repo.diff("--offline").forecasts(&[
+        "ci/linux 1 at own/app.yaml:6",
+        "default/ci 12 at own/extra/ci.yaml:10",
+    ]);
+}

@@ -200,3 +200,20 @@ fn only_a_missing_chart_that_may_hold_a_pool_ends_with_exit_2() {
     run.names(2, "render-failed linux.yaml", "no HelmRepository arc");
     assert!(run.stdout.contains("--chart gha-runner-scale-set=PATH"));
 }
+
+#[test]
+fn an_error_of_helms_shows_no_value_of_a_secret() {
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: hidden, namespace: ci}\nstringData:\n  values.yaml: 'token: canary-1234'\n";
+    let release = with_values_from("{kind: Secret, name: hidden}")
+        .replace("chart: gha-runner-scale-set", "chart: ./own")
+        .replace("HelmRepository", "GitRepository");
+    let repo = Repo::new(&[("release.yaml", &release), ("secret.yaml", secret)]);
+    repo.add_chart("own");
+    repo.commit();
+    repo.write(
+        "own/templates/check.yaml",
+        "{{ fail (printf \"%s is wrong\" .Values.token) }}",
+    );
+    repo.diff("--offline")
+        .names(2, "render-failed release.yaml", ": … is wrong");
+}

@@ -1,7 +1,8 @@
-//! `poolwarden diff` on small repositories, with the real git, helm and kustomize.
+//! `poolwarden diff` and `approve` on small repositories, with the real git, helm and kustomize.
 
 #![cfg(unix)]
 
+mod approve;
 mod argo;
 mod charts;
 mod flux;

@@ -257,3 +257,15 @@ fn the_gitlab_recipe_writes_the_comment() {
             .contains("| replace | will | 40 |")
     );
 }
+
+#[test]
+fn a_patch_of_a_component_that_nothing_includes_is_named() {
+    let component = "kind: Component\npatches: [{path: patch.yaml}]\n";
+    let repo = Repo::new(&[
+        ("large/kustomization.yaml", component),
+        ("large/patch.yaml", PATCH),
+    ]);
+    repo.edit("large/patch.yaml", "large", "huge");
+    repo.diff("")
+        .names(0, "not-rendered large/patch.yaml", "no overlay includes");
+}

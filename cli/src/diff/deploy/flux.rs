@@ -1,14 +1,9 @@
 //! Flux's Kustomization, and what it shares with a HelmRelease.
 
-use std::collections::BTreeMap;
-
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value};
 
 use super::Deployment;
 use crate::diff::job::{Overlay, Task, given, text};
-use crate::diff::object::Rendered;
 use crate::diff::repository::{Tree, path};
 use crate::diff::variables::{Others, Variables};
 use crate::kustomization::items;
@@ -106,7 +101,7 @@ impl Deployment<'_> {
                 variables.others = Others::In(named(reference));
                 continue;
             };
-            for (name, value) in data(&source) {
+            for (name, value) in source.data() {
                 if !is_encrypted(&value) {
                     variables.known.insert(name, value.replace('\n', ""));
                 } else if !given.contains_key(&name) {
@@ -130,24 +125,6 @@ pub(super) fn named(reference: &Value) -> String {
 /// Whether SOPS wrote this value.
 pub(super) fn is_encrypted(value: &str) -> bool {
     value.contains("ENC[AES256_GCM,")
-}
-
-/// The entries of a ConfigMap or a Secret.
-pub(super) fn data(object: &Rendered) -> BTreeMap<String, String> {
-    let entries = |key| object.value[key].as_object().into_iter().flatten();
-    let decoded = |value: &Value| {
-        let written = text(value);
-        let bytes = STANDARD
-            .decode(String::from_iter(written.split_whitespace()))
-            .ok();
-        let bytes = bytes.filter(|_| object.kind() == "Secret");
-        bytes.map_or(written, |bytes| {
-            String::from_utf8_lossy(&bytes).into_owned()
-        })
-    };
-    let stored = entries("data").map(|(key, value)| (key.clone(), decoded(value)));
-    let plain = entries("stringData").map(|(key, value)| (key.clone(), text(value)));
-    stored.chain(plain).collect()
 }
 
 /// What Flux lists for a directory without a kustomization: every manifest below it, except that

@@ -4,7 +4,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::Deployment;
-use super::flux::{data, is_encrypted, named};
+use super::flux::{is_encrypted, named};
 use crate::diff::job::{Chart, Location, Release, Task, Values, given, text};
 use crate::diff::object::Rendered;
 use crate::diff::repository::path;
@@ -110,7 +110,7 @@ impl Deployment<'_> {
     fn take_values(&mut self, reference: &Value, release: &mut Release) {
         let key = given(&reference["valuesKey"]).unwrap_or("values.yaml");
         let source = self.look_up(reference, self.object);
-        let value = source.and_then(|source| data(&source).remove(key));
+        let value = source.and_then(|source| source.data().remove(key));
         match (value, given(&reference["targetPath"])) {
             (Some(value), _) if is_encrypted(&value) => {
                 release.lacks_values = true;

@@ -166,13 +166,38 @@ pub(super) fn failures(
             } else {
                 ""
             };
-            let mut gap = gap(cause, label(job), &place, format!("{when}{reason}"));
+            let mut gap = gap(
+                cause,
+                label(job),
+                &place,
+                format!("{when}{}", without_secrets(reason, job)),
+            );
             gap.line = gap.line.filter(|_| job.parent.is_some());
             gap.command = remedy(job, reason);
             gaps.push(gap);
         }
     }
     gaps
+}
+
+/// Helm can quote a value that it refuses, and a Secret may have given that.
+fn without_secrets(reason: &str, job: &Job) -> String {
+    /// Anything shorter would blank out ordinary words and numbers.
+    const SHORTEST: usize = 6;
+    let suppliers = job.chain().flat_map(|job| &job.suppliers);
+    let secrets = suppliers.filter(|it| it.kind() == "Secret");
+    let mut reason = reason.to_owned();
+    for text in secrets.flat_map(|secret| secret.data().into_values()) {
+        // The text can be one value, or YAML with a value on each line.
+        let values = text
+            .lines()
+            .map(|line| line.split_once(": ").map_or(line, |it| it.1));
+        let words = values.flat_map(|value| value.split([' ', '"', '\'', ',', '{', '}', '[', ']']));
+        for word in words.filter(|word| word.len() >= SHORTEST) {
+            reason = reason.replace(word, "…");
+        }
+    }
+    reason
 }
 
 fn names_pools(revision: &Revision, file: &str) -> bool {

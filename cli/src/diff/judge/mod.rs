@@ -74,14 +74,7 @@ pub(super) fn assess(judge: Judge<'_>, repository: &Repository, sides: Sides) ->
         &mut places,
     ));
     unchecked.extend(gaps::blind_spots(&sides, repository, &mut places));
-    unchecked.extend(sides.changed_submodules.iter().map(|path| {
-        Unchecked::new(
-            Cause::NotRendered,
-            "submodule",
-            path,
-            "diff does not look into submodules",
-        )
-    }));
+    unchecked.extend(sides.unread.iter().cloned());
     let mut seen = HashSet::new();
     unchecked.retain(|it| seen.insert((it.what.clone(), it.place(), it.reason.clone())));
     assessment

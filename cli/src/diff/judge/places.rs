@@ -110,7 +110,35 @@ impl<'a> Places<'a> {
         let manifest = self.of_object(&self.repository.new, object);
         let mut via = object.job.setting.via.clone();
         via.retain(|step| !step.starts_with("file "));
+        let built = match (&object.job.task, &object.job.parent) {
+            (Task::Release(_), Some(deployer)) => &deployer.job,
+            _ => &object.job,
+        };
+        let overlay = match &built.task {
+            Task::Overlay(overlay) => self
+                .repository
+                .new
+                .tree
+                .kustomization_in(&overlay.directory),
+            _ => None,
+        };
+        let mut patches = Vec::from_iter(
+            built
+                .inputs
+                .iter()
+                .filter(|file| self.repository.new.index.is_patch(file))
+                .cloned(),
+        );
+        // The overlay's own come first, since they are applied last.
+        patches.sort_by_key(|file| {
+            built
+                .entry()
+                .and_then(|directory| path::below(directory, file))
+                .is_none()
+        });
         Origin {
+            overlay,
+            patches,
             via,
             values: self.values(object, &manifest),
             manifest,
@@ -260,7 +288,7 @@ impl<'a> Places<'a> {
             .map(|edit| (2 * edit.fit(leaves) + 2, edit));
         let nameless = of("").map(|edit| (2 * edit.fit(leaves) + 1, edit));
         // A patch with a target can have any name.
-        let is_patch = edits.len() == 1 && self.is_patch(file);
+        let is_patch = edits.len() == 1 && self.repository.new.index.is_patch(file);
         let others = edits
             .values()
             .flatten()
@@ -271,15 +299,6 @@ impl<'a> Places<'a> {
             .chain(others)
             .max_by_key(|(score, edit)| (*score, Reverse(edit.line)));
         best.map(|(score, edit)| (score, edit.line))
-    }
-
-    fn is_patch(&self, file: &str) -> bool {
-        let Revision { tree, index, .. } = &self.repository.new;
-        index.includers(file).any(|includer| {
-            let kustomization = tree.value(includer).unwrap_or_default();
-            crate::kustomization::patches(&kustomization)
-                .any(|patch| path::join(path::parent(includer), patch).as_deref() == Some(file))
-        })
     }
 
     /// Where a finding's path is written. Charts tend to lay their values out like the spec.

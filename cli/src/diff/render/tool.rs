@@ -39,10 +39,12 @@ pub(super) fn helm(command: &mut Command, scratch: &Path) -> Result<String, Stri
 fn gist(complaint: &str) -> String {
     let start = complaint.find("Error: ").or(complaint.find("error: "));
     let error = start.map_or(complaint, |at| &complaint[at + "Error: ".len()..]);
+    let unquoted = String::from_iter(error.split('`').step_by(2));
+    let error = &*unquoted;
     let ends = [
+        " from [",
         "{",
         "map[",
-        "`",
         "apiVersion:",
         "\"apiVersion",
         "Use --debug",

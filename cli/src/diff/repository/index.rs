@@ -55,6 +55,7 @@ pub(crate) struct Index {
     /// By file, the paths that it may deploy.
     mentions: HashMap<String, BTreeSet<String>>,
     mentioners: HashMap<String, Vec<String>>,
+    patches: HashSet<String>,
     uses_flux: bool,
 }
 
@@ -70,7 +71,7 @@ impl Index {
             };
             index.uses_flux |= facts.text.contains("toolkit.fluxcd.io");
             index.facts.insert(file.into(), facts);
-            let included = included_by(file, tree);
+            let included = included_by(file, tree, &mut index.patches);
             for target in &included {
                 (index.includers.entry(target.clone()).or_default()).push(file.into());
             }
@@ -105,6 +106,10 @@ impl Index {
     pub fn matters(&self, file: &str) -> bool {
         (self.facts(file))
             .is_some_and(|it| it.names_pools || it.deploys || (it.supplies && self.uses_flux))
+    }
+
+    pub fn is_patch(&self, file: &str) -> bool {
+        self.patches.contains(file)
     }
 
     /// The kustomizations that list this very file.
@@ -209,7 +214,8 @@ fn chart_around<'f>(file: &'f str, tree: &Tree) -> Option<&'f str> {
     path::ancestors(path::parent(file)).find(|directory| tree.is_chart(directory))
 }
 
-fn included_by(file: &str, tree: &Tree) -> Vec<String> {
+/// Also adds to `patches` those of the files that are patches.
+fn included_by(file: &str, tree: &Tree, patches: &mut HashSet<String>) -> Vec<String> {
     let directory = path::parent(file);
     let beside = |relative: &str| path::join(directory, relative);
     if path::name(file) == "Chart.yaml" {
@@ -222,6 +228,7 @@ fn included_by(file: &str, tree: &Tree) -> Vec<String> {
         return Vec::new();
     }
     let value = tree.value(file).unwrap_or_default();
+    patches.extend(kustomization::patches(&value).filter_map(beside));
     let mut entries = kustomization::references(&value);
     // The configuration of a built-in transformer or generator can name further files.
     let configurations = kustomization::plugins(&value).filter_map(beside);

@@ -8,7 +8,7 @@ mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files::Files;
@@ -114,6 +114,10 @@ impl Repository {
             && !remotes.is_empty()
             && remotes.iter().all(|remote| name(remote) != name(url))
     }
+}
+
+pub(super) fn root() -> Result<PathBuf, String> {
+    Git::open().map(|git| git.root.clone())
 }
 
 fn slashed(path: &Path) -> String {
