@@ -9,7 +9,7 @@ use crate::json::{self, Plan};
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::request::GroupKind;
 use crate::review::catalog;
-use crate::rollout::stored::hash::pool_hash;
+use crate::rollout::stored::hash::pool_hashes;
 use crate::settings::Settings;
 
 /// One pool of an object.
@@ -76,21 +76,20 @@ pub fn pools(object: &str, settings: &Settings) -> Result<Vec<PoolInfo>, Unreada
         old: Some(&object),
         new: &object,
     };
-    Ok(kind
-        .pools(&object, write)
-        .iter()
-        .map(PoolInfo::new)
-        .collect())
+    let pools = kind.pools(&object, write);
+    let hashes = pool_hashes(&pools);
+    let info = |pool: &Pool<'_>| PoolInfo::new(pool, hashes.get(&*pool.name));
+    Ok(pools.iter().map(info).collect())
 }
 
 impl PoolInfo {
-    fn new(pool: &Pool<'_>) -> Self {
+    fn new(pool: &Pool<'_>, hash: Option<&String>) -> Self {
         PoolInfo {
             name: pool.name.clone(),
             unit: pool.rules.unit.plural(),
             count: pool.count,
             hold: pool.held.map(ToString::to_string),
-            hash: pool_hash(pool),
+            hash: hash.cloned().unwrap_or_default(),
         }
     }
 }

@@ -28,7 +28,8 @@ pub struct Side<'a> {
     /// One of the two sides of `write`.
     pub object: &'a Object<'a>,
     pub write: WriteSides<'a>,
-    /// The pool's item or member. Only counts, and conditions with `of: member`, get it.
+    /// The pool's item or member. Only counts, conditions with `of: member`, and the values of
+    /// `members` get it.
     pub item: &'a Json<'a>,
     pub member: Option<&'a Member<'a>>,
 }

@@ -7,7 +7,7 @@ use super::pool::Pool;
 use super::side::Describer;
 use crate::json::NULL;
 use crate::json::path::item_path;
-use crate::json::shape::{ShapeError, check_pool_names};
+use crate::json::shape::ShapeError;
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::request::GroupKind;
 
@@ -47,23 +47,7 @@ impl<'a> DescribedKind<'a> {
         if self.description.reads_top_level {
             object.read_top_level()?;
         }
-        object.read(&self.description.sections, earlier)?;
-        // The shape has checked each list alone, but two lists can still share a name.
-        let (mut names, mut last_list) = (Vec::new(), None);
-        for rules in self.description.pools.iter() {
-            match &rules.naming {
-                Naming::Single(name) => names.push(&**name),
-                Naming::Each(list, name_key) if self.description.pools.len() > 1 => {
-                    let items = object.view().follow(&list.0).items();
-                    names.extend(items.iter().map(|item| item.get(name_key).text()));
-                    last_list = Some(list).filter(|_| !items.is_empty()).or(last_list);
-                }
-                Naming::Each(..) | Naming::Member(_) => {}
-            }
-        }
-        last_list.map_or(Ok(()), |list| {
-            check_pool_names(names.into_iter()).map_err(|error| error.under(&list.to_string()))
-        })
+        object.read(&self.description.sections, earlier)
     }
 
     /// Refuses an object of an API version in which the kind's paths may not hold.

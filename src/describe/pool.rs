@@ -100,6 +100,11 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Pool<'a> {
+    /// What finds it on the other side. A name that moves to another list is another pool.
+    pub fn identity(&self) -> (&str, *const PoolRules) {
+        (&self.name, self.rules)
+    }
+
     /// Where a row that differs was edited. `new` is this pool's cell.
     pub fn edited_path(&self, old: &Cell<'a>, new: &Cell<'a>) -> String {
         let place = match (&new.value.reading.source, new.value.origin, new.shown_at) {

@@ -133,9 +133,12 @@ impl<'a> Describer<'a> {
             Source::TopLevel => (self.facts.side.object.top_level(), Origin::Own),
             Source::Fact(fact) => (Json::Flag(true).when(self.facts.hold(*fact)), Origin::Own),
             Source::Code(function) | Source::CodeByPool(function) => {
-                let Side { object, write, .. } = self.facts.side;
+                let side = match reading.list {
+                    Some(_) => self.facts.side,
+                    None => Side::new(self.facts.side.object, self.facts.side.write),
+                };
                 let value = function.among(self.functions.values);
-                let value = value.map(|value| value(Side::new(object, write)));
+                let value = value.map(|value| value(side));
                 (value.unwrap_or_default(), Origin::Own)
             }
         }

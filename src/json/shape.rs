@@ -142,7 +142,7 @@ pub fn is_pool_name(name: &str) -> bool {
     (1..=63).contains(&name.len()) && !name.contains([',', '='])
 }
 
-pub fn check_pool_names<'n>(mut names: impl Iterator<Item = &'n str>) -> Result<(), ShapeError> {
+fn check_pool_names<'n>(mut names: impl Iterator<Item = &'n str>) -> Result<(), ShapeError> {
     let mut seen = std::collections::BTreeSet::new();
     if names.all(|name| is_pool_name(name) && seen.insert(name)) {
         return Ok(());

@@ -32,15 +32,28 @@ pub struct Rollout {
 
 /// The affected pools, matched by name. A pool that is new affects nothing.
 pub fn compare<'a>(old: &[Pool<'a>], new: &[Pool<'a>]) -> Vec<Rollout> {
-    let mut by_name = BTreeMap::new();
-    by_name.extend(new.iter().map(|pool| (pool.name.as_str(), pool)));
+    let mut by_identity = BTreeMap::new();
+    by_identity.extend(new.iter().map(|pool| (pool.identity(), pool)));
     let mut contrasts = Contrasts::default();
-    let rollout = |old: &Pool<'a>| match by_name.get(old.name.as_str()) {
-        // A name that moves to another list is another pool.
-        Some(new) if std::ptr::eq(old.rules, new.rules) => changed(old, new, &mut contrasts),
-        _ => removed(old),
+    let rollout = |old: &Pool<'a>| match by_identity.get(&old.identity()) {
+        Some(new) => changed(old, new, &mut contrasts),
+        None => removed(old),
     };
-    old.iter().filter_map(rollout).collect()
+    one_for_each_name(old.iter().filter_map(rollout))
+}
+
+/// Names are unique only within a list, so two lists can each have a pool of one name.
+fn one_for_each_name(all: impl Iterator<Item = Rollout>) -> Vec<Rollout> {
+    let mut rollouts: Vec<Rollout> = Vec::new();
+    let mut positions = BTreeMap::new();
+    for rollout in all {
+        let next = rollouts.len();
+        match rollouts.get_mut(*positions.entry(rollout.pool.clone()).or_insert(next)) {
+            Some(namesake) => namesake.absorb(rollout),
+            None => rollouts.push(rollout),
+        }
+    }
+    rollouts
 }
 
 fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>, contrasts: &mut Contrasts<'a>) -> Option<Rollout> {
@@ -129,6 +142,14 @@ impl Rollout {
             notes: pool.notes.iter().copied().cloned().collect(),
             upstream: BTreeMap::new(),
         })
+    }
+
+    fn absorb(&mut self, other: Rollout) {
+        let counts = self.count.zip(other.count);
+        self.count = counts.map(|(own, other)| own.saturating_add(other));
+        self.impact = self.impact.max(other.impact);
+        self.changes.extend(other.changes);
+        self.notes.extend(other.notes);
     }
 
     /// The changes that have exactly this impact.

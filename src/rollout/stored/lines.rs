@@ -6,15 +6,15 @@ use crate::base::digest::{FULL, sha256};
 use crate::describe::pool::{Cell, Pool, Value};
 use crate::json::Json;
 
-/// For each pool by name, the lines of its chosen cells.
+/// For each pool by name, the lines of its chosen cells. Pools of one name share a text.
 pub fn by_pool<'p>(
     pools: &'p [Pool<'_>],
     is_chosen: fn(&Cell<'_>) -> bool,
 ) -> BTreeMap<&'p str, String> {
-    let mut texts = BTreeMap::new();
+    let mut texts = BTreeMap::<_, String>::new();
     for pool in pools {
         let chosen = pool.cells.iter().filter(|cell| is_chosen(cell));
-        texts.insert(pool.name.as_str(), lines(chosen));
+        *texts.entry(pool.name.as_str()).or_default() += &lines(chosen);
     }
     texts
 }

@@ -71,12 +71,14 @@ fn changed_pools(sides: [&[Pool<'_>]; 2]) -> [String; 2] {
 fn changed_later_rows(sides: [&[Pool<'_>]; 2]) -> [String; 2] {
     let [old, new] = sides.map(|pools| {
         let mut by_name = BTreeMap::new();
-        by_name.extend(pools.iter().map(|pool| (pool.name.as_str(), pool)));
+        by_name.extend(pools.iter().map(|pool| (pool.identity(), pool)));
         by_name
     });
     let (mut old_text, mut new_text) = (String::new(), String::new());
-    for (name, old) in old {
-        let Some(new) = new.get(name) else { continue };
+    for (identity @ (name, _), old) in old {
+        let Some(new) = new.get(&identity) else {
+            continue;
+        };
         let (before, after): (Vec<_>, Vec<_>) = (old.cells.iter().zip(&new.cells))
             .filter(|(old, new)| old.row.is_later && (old.needs_approval() || new.needs_approval()))
             .filter(|(old, new)| lines::text(&old.value) != lines::text(&new.value))

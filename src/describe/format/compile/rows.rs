@@ -231,7 +231,9 @@ impl<'s> Compiler<'s> {
             Naming::Each(..) => Source::CodeByPool(function),
             _ => Source::Code(function),
         };
-        Ok((source, Reads::default()))
+        let mut reads = Reads::default();
+        reads.item = matches!(naming, Naming::Member(_));
+        Ok((source, reads))
     }
 
     /// The hash must follow from one object's configuration alone. That is what makes it agree
