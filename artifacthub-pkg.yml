@@ -3,6 +3,8 @@ annotations:
   kubewarden/contextAwareResources: |
     - apiVersion: actions.github.com/v1alpha1
       kind: AutoscalingRunnerSet
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: Cluster
     - apiVersion: hypershift.openshift.io/v1beta1
       kind: HostedCluster
     - apiVersion: hypershift.openshift.io/v1beta1
@@ -22,7 +24,7 @@ annotations:
       type: int
       variable: approval.minAffected
     - default: []
-      description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io.'
+      description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io, clusters.cluster.x-k8s.io.'
       group: Settings
       label: Lookups
       type: array[
@@ -268,7 +270,7 @@ annotations:
       - off
       type: enum
       variable: rules.malformed-object
-  kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, Shoot, Worker, NodePool, HostedCluster
+  kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster
   kubewarden/rules: |
     - apiGroups:
       - actions.github.com
@@ -289,6 +291,41 @@ annotations:
       - runnerreplicasets
       - runners
       - runnersets
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - bootstrap.cluster.x-k8s.io
+      apiVersions:
+      - v1beta2
+      - v1beta1
+      resources:
+      - kubeadmconfigtemplates
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - cluster.x-k8s.io
+      apiVersions:
+      - v1beta2
+      - v1beta1
+      resources:
+      - clusterclasses
+      - clusters
+      - machinedeployments
+      - machinepools
+      - machines
+      - machinesets
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - controlplane.cluster.x-k8s.io
+      apiVersions:
+      - v1beta2
+      - v1beta1
+      resources:
+      - kubeadmcontrolplanes
       operations:
       - CREATE
       - UPDATE
@@ -329,6 +366,7 @@ displayName: poolwarden
 install: Install the Helm chart `deploy/chart`, as `docs/guide/install.md` shows. Its policies fail open and select core kinds by label, which a scaffolded manifest does not.
 keywords:
 - actions-runner-controller
+- cluster-api
 - gardener
 - hypershift
 - rollout

@@ -23,6 +23,41 @@ rules:
   - CREATE
   - UPDATE
 - apiGroups:
+  - bootstrap.cluster.x-k8s.io
+  apiVersions:
+  - v1beta2
+  - v1beta1
+  resources:
+  - kubeadmconfigtemplates
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - cluster.x-k8s.io
+  apiVersions:
+  - v1beta2
+  - v1beta1
+  resources:
+  - clusterclasses
+  - clusters
+  - machinedeployments
+  - machinepools
+  - machines
+  - machinesets
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - controlplane.cluster.x-k8s.io
+  apiVersions:
+  - v1beta2
+  - v1beta1
+  resources:
+  - kubeadmcontrolplanes
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
   - core.gardener.cloud
   apiVersions:
   - v1beta1
@@ -52,8 +87,8 @@ rules:
   - UPDATE
 annotations:
   io.artifacthub.displayName: poolwarden
-  io.artifacthub.keywords: actions-runner-controller, gardener, hypershift, rollout, finalizer
-  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, Shoot, Worker, NodePool, HostedCluster
+  io.artifacthub.keywords: actions-runner-controller, cluster-api, gardener, hypershift, rollout, finalizer
+  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster
   io.kubewarden.policy.category: Resource validation
   io.kubewarden.policy.description: Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials
   io.kubewarden.policy.license: Apache-2.0
@@ -66,6 +101,8 @@ backgroundAudit: true
 contextAwareResources:
 - apiVersion: actions.github.com/v1alpha1
   kind: AutoscalingRunnerSet
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: Cluster
 - apiVersion: hypershift.openshift.io/v1beta1
   kind: HostedCluster
 - apiVersion: hypershift.openshift.io/v1beta1

@@ -6,7 +6,7 @@ questions:
   type: int
   variable: approval.minAffected
 - default: []
-  description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io.'
+  description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io, clusters.cluster.x-k8s.io.'
   group: Settings
   label: Lookups
   type: array[

@@ -181,17 +181,25 @@ fn promise_4_the_hash_and_the_forecast_agree() {
                 assert!(entry.is_some(), "{pool} has a new hash and no forecast");
                 compared += 1;
             } else if let Some(entry) = entry.filter(|entry| entry.certainty == Certainty::Will) {
-                let is_one_off = entry
-                    .fields
-                    .iter()
-                    .any(|field| field.contains("/operation"));
+                // Gardener's one-off operations, and the order of kubeadm's arguments.
+                let is_exception =
+                    |field: &String| field.contains("/operation") || field.ends_with("Args");
+                let is_exception = entry.fields.iter().any(is_exception);
                 let is_hashed =
                     matches!(entry.effect, Effect::Replace | Effect::InPlace) || pool == "listener";
-                assert!(is_one_off || !is_hashed, "{entry:?} keeps its hash");
+                assert!(is_exception || !is_hashed, "{entry:?} keeps its hash");
             }
         }
     });
     assert!(compared > 30, "only {compared} hashes changed");
+}
+
+/// A Cluster API Cluster, and what `clusterctl move` is clearing away.
+fn is_never_stamped(object: &Value) -> bool {
+    let api_version = object["apiVersion"].as_str().unwrap_or_default();
+    let annotations = &object["metadata"]["annotations"];
+    (object["kind"] == "Cluster" && api_version.starts_with("cluster.x-k8s.io/"))
+        || annotations["clusterctl.cluster.x-k8s.io/delete-for-move"].is_string()
 }
 
 #[test]
@@ -211,7 +219,11 @@ fn promise_4_the_hash_ignores_name_status_and_a_forged_value() {
         assert_eq!(hashes, pool_hashes(&Case::create(&other)));
         if !hashes.is_empty() {
             let stored = Case::update(&other, &other).stored();
-            assert!(!stored.to_string().contains("forged"));
+            if is_never_stamped(&other) {
+                assert_eq!(stored, other);
+            } else {
+                assert!(!stored.to_string().contains("forged"));
+            }
         }
     });
 }
@@ -228,7 +240,7 @@ fn promise_5_sound_objects_get_no_warning() {
 
 #[test]
 fn promise_6_no_secret_leaves() {
-    let everything = json!({"lookups": ["secrets", "nodepools", "hostedclusters", "autoscalingrunnersets"], "approval": {"minAffected": 1}});
+    let everything = json!({"lookups": ["secrets", "nodepools", "hostedclusters", "autoscalingrunnersets", "clusters.cluster.x-k8s.io"], "approval": {"minAffected": 1}});
     for_each_kind(|generator| {
         let (old, new) = generator.pair();
         let (old, new) = (generator.with_secrets(&old), generator.with_secrets(&new));

@@ -19,7 +19,7 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
-        - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("actions.summerwind.dev/")))'
+        - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/")))'
           name: not-owned
         module: registry://registry.example.com/poolwarden:v0.1.0
         mutating: false
@@ -436,6 +436,258 @@ builtIn:
       settings:
         lookups: []
   id: arc-scale-sets
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(request.userInfo.username == "system:serviceaccount:capi-system:capi-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager" || request.userInfo.username == "system:serviceaccount:hypershift:operator" || request.userInfo.username == "system:serviceaccount:cattle-system:rancher")'
+          name: not-a-controller
+        - expression: '!(oldObject.kind in ["MachineSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("cluster.x-k8s.io/")))'
+          name: not-owned
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - cluster.x-k8s.io
+          apiVersions:
+          - v1beta2
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - clusters
+          - machinedeployments
+          - machinepools
+          - machinesets
+        - apiGroups:
+          - controlplane.cluster.x-k8s.io
+          apiVersions:
+          - v1beta2
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - kubeadmcontrolplanes
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-audit
+      rules:
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinedeployments
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinesets
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinepools
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        resources:
+        - kubeadmcontrolplanes
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - clusters
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - clusterclasses
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - bootstrap.cluster.x-k8s.io
+        resources:
+        - kubeadmconfigtemplates
+        verbs:
+        - get
+        - list
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machines
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-cluster-api-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-lookups
+      rules:
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - clusters
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-cluster-api-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    role: null
+    spec:
+      contextAwareResources:
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: Cluster
+      settings:
+        lookups:
+        - clusters.cluster.x-k8s.io
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
+  apis:
+  - cluster.x-k8s.io/v1beta2/MachineDeployment
+  - cluster.x-k8s.io/v1beta1/MachineDeployment
+  - cluster.x-k8s.io/v1beta2/MachineSet
+  - cluster.x-k8s.io/v1beta1/MachineSet
+  - cluster.x-k8s.io/v1beta2/MachinePool
+  - cluster.x-k8s.io/v1beta1/MachinePool
+  - controlplane.cluster.x-k8s.io/v1beta2/KubeadmControlPlane
+  - controlplane.cluster.x-k8s.io/v1beta1/KubeadmControlPlane
+  - cluster.x-k8s.io/v1beta2/Cluster
+  - cluster.x-k8s.io/v1beta1/Cluster
+  - cluster.x-k8s.io/v1beta2/ClusterClass
+  - cluster.x-k8s.io/v1beta1/ClusterClass
+  - bootstrap.cluster.x-k8s.io/v1beta2/KubeadmConfigTemplate
+  - bootstrap.cluster.x-k8s.io/v1beta1/KubeadmConfigTemplate
+  - cluster.x-k8s.io/v1beta2/Machine
+  - cluster.x-k8s.io/v1beta1/Machine
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: cluster-api
+      name: poolwarden-cluster-api
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - bootstrap.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - kubeadmconfigtemplates
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - clusterclasses
+        - clusters
+        - machinedeployments
+        - machinepools
+        - machines
+        - machinesets
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - kubeadmcontrolplanes
+      settings:
+        lookups: []
+  id: cluster-api
 - addOns:
   - name: approval
     objects:
@@ -862,7 +1114,7 @@ declared:
           name: not-terminating
         - expression: object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || oldObject.exists(key, key != 'status' && !(key in object)) || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
-        - expression: '!(oldObject.kind in ["StandIn"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("owner.example.com/")))'
+        - expression: '!(oldObject.kind in ["StandIn"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("owner.example.com/")))'
           name: not-owned
         module: registry://registry.example.com/poolwarden:v0.1.0
         mutating: false

@@ -1,7 +1,7 @@
 //! What front ends need to know of a kind, built in or declared.
 
 use crate::base::held::Text;
-use crate::describe::format::model::Test;
+use crate::describe::format::model::{Description, FactId, Test};
 use crate::kube::selector::Label;
 use crate::review::catalog::{self, KnownKind};
 use crate::settings::Settings;
@@ -47,9 +47,6 @@ impl<'s> KindInfo<'s> {
     fn new(kind: KnownKind<'s>) -> Self {
         let description = kind.description();
         let text = |text: &'s Text| &**text;
-        let managed = description
-            .managed
-            .and_then(|fact| description.facts.get(fact));
         KindInfo {
             system: kind.system,
             group: &description.group,
@@ -69,11 +66,17 @@ impl<'s> KindInfo<'s> {
                 .iter()
                 .map(|finalizer| text(&finalizer.name))
                 .collect(),
-            managed_by: managed.and_then(|fact| match &fact.test {
-                Test::OwnedBy(group) => Some(text(group)),
-                _ => None,
-            }),
+            managed_by: (description.managed).and_then(|fact| owner_group(description, fact)),
         }
+    }
+}
+
+/// The group of an owner that is enough for the fact to hold.
+fn owner_group(description: &Description, fact: FactId) -> Option<&str> {
+    match &description.facts.get(fact)?.test {
+        Test::OwnedBy(group) => Some(group),
+        Test::Any(facts) => facts.iter().find_map(|it| owner_group(description, *it)),
+        _ => None,
     }
 }
 

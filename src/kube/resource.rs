@@ -18,6 +18,8 @@ pub enum Resource {
     KarpenterNodePools,
     /// Rancher's provisioning Clusters.
     RancherClusters,
+    /// Cluster API's Clusters.
+    CapiClusters,
 }
 
 #[derive(PartialEq)]
@@ -44,6 +46,7 @@ impl Resource {
         Resource::AutoscalingRunnerSets,
         Resource::KarpenterNodePools,
         Resource::RancherClusters,
+        Resource::CapiClusters,
     ];
 
     fn facts(self) -> Facts {
@@ -72,6 +75,12 @@ impl Resource {
             Resource::RancherClusters => (
                 "clusters.provisioning.cattle.io",
                 "provisioning.cattle.io/v1",
+                "Cluster",
+                Calls::List,
+            ),
+            Resource::CapiClusters => (
+                "clusters.cluster.x-k8s.io",
+                "cluster.x-k8s.io/v1beta2",
                 "Cluster",
                 Calls::List,
             ),

@@ -91,6 +91,11 @@ impl Requirement {
         }
     }
 
+    /// Whether it asks for one value, and so could be an entry of `matchLabels`.
+    pub fn is_equality(&self) -> bool {
+        matches!(self.operator, Operator::Equals | Operator::In) && self.values.len() == 1
+    }
+
     pub fn selects(&self, object: &Object<'_>) -> bool {
         let label = object.label(&self.key);
         self.matches(label.is_set().then(|| label.text()))

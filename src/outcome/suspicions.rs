@@ -64,6 +64,11 @@ suspicions! {
     Downgrade "downgrade" "A NodePool's move to a lower minor release.",
     VersionSkew "version-skew" "A NodePool's release that is out of step with its cluster's.",
     VmPatch "vm-patch" "A KubeVirt VM patch that is no JSON list.",
+
+    // Cluster API.
+    ReplicasDropped "replicas-dropped" "An update that leaves `replicas` out, so that it falls to 1.",
+    TopologyRolloutAfter "topology-rollout-after" "A `spec.topology.rolloutAfter`, which does nothing.",
+    OwnedObject "owned-object" "A person's edit of an object that a topology or a MachineDeployment writes.",
 }
 
 const PREFIX: &str = "suspect-config/";

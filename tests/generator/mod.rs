@@ -150,6 +150,24 @@ impl Generator {
         for path in &paths[..8] {
             set(&mut object, path, secret.clone().into());
         }
+        // Too particular to be left to chance among the others.
+        if object["apiVersion"]
+            .to_string()
+            .contains("cluster.x-k8s.io/")
+        {
+            for path in [
+                "spec.kubeadmConfigSpec.files[0].content",
+                "spec.kubeadmConfigSpec.users[admin].passwd",
+                "spec.kubeadmConfigSpec.joinConfiguration.discovery.bootstrapToken.token",
+                "spec.template.spec.files[0].content",
+                "spec.topology.variables[password].value.name",
+                "spec.topology.controlPlane.variables.overrides[password].value",
+                "spec.variables[password].schema.openAPIV3Schema.default",
+                "spec.patches[password].definitions[0].jsonPatches[0].value.name",
+            ] {
+                set(&mut object, path, secret.clone().into());
+            }
+        }
         for path in [
             "data.github_token",
             r#"data[".dockerconfigjson"]"#,

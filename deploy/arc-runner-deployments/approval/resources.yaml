@@ -16,7 +16,7 @@ spec:
     name: not-terminating
   - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
-  - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.apiVersion.startsWith("actions.summerwind.dev/")))'
+  - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/")))'
     name: not-owned
   module: registry://registry.example.com/poolwarden:v0.1.0
   mutating: false

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::{patched, run};
 
 const PROTECTION: &str = "actions.github.com/cleanup-protection";
+const CLUSTER_API_POOLS: [&str; 3] = ["KubeadmControlPlane", "MachineDeployment", "MachinePool"];
 
 fn files(system: &str) -> Vec<(String, Vec<Value>)> {
     let files = entries(&upstream().join("manifests").join(system));
@@ -52,7 +53,7 @@ fn cleanup_list(set: &Value) -> Vec<(String, String)> {
 #[test]
 #[ignore = "needs POOLWARDEN_UPSTREAM"]
 fn every_manifest_is_admitted_quietly_with_its_spec_untouched() {
-    for (file, objects) in ["arc-scale-sets", "gardener", "hypershift"]
+    for (file, objects) in ["arc-scale-sets", "cluster-api", "gardener", "hypershift"]
         .into_iter()
         .flat_map(files)
     {
@@ -75,7 +76,11 @@ fn every_manifest_is_admitted_quietly_with_its_spec_untouched() {
                 "{file}: {:?}",
                 outcome.warnings
             );
-            let has_pools = object["spec"].is_object() && !file.contains("workerless");
+            let has_pools = if file.starts_with("v1beta") {
+                CLUSTER_API_POOLS.iter().any(|kind| object["kind"] == *kind)
+            } else {
+                object["spec"].is_object() && !file.contains("workerless")
+            };
             assert_eq!(
                 result["metadata"]["annotations"][ROLLOUT_HASH].is_string(),
                 has_pools,

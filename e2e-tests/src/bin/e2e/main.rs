@@ -6,6 +6,7 @@ mod adoption;
 mod approval;
 mod audit;
 mod chart;
+mod cluster_api;
 mod helm;
 mod load;
 mod lookup_failures;
@@ -40,6 +41,7 @@ const STEPS: &[(&str, Step)] = &[
     ("recipes", recipes::as_documented),
     ("approval", approval::round_trip),
     ("approval-lookups", approval::counts_node_pools),
+    ("cluster-api", cluster_api::guards_each_kind),
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
     ("lookup-failures", lookup_failures::admit_and_name_the_cause),

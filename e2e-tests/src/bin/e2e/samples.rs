@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use crate::stage::Stage;
 
 pub struct Sample {
-    kind: &'static str,
-    manifest: &'static str,
-    edit: (&'static str, &'static str),
+    pub kind: &'static str,
+    pub manifest: &'static str,
+    pub edit: (&'static str, &'static str),
 }
 
 macro_rules! sample {
@@ -21,6 +21,7 @@ macro_rules! sample {
         }
     };
 }
+pub(crate) use sample;
 
 pub const RUNNER_DEPLOYMENT: Sample =
     sample!("RunnerDeployment", "runner-deployment.yaml", "runner:1" => "runner:2");
@@ -29,11 +30,14 @@ pub const SCALE_SET: Sample =
 pub const NODE_POOL: Sample = sample!("NodePool", "node-pool.yaml", "4.19.1" => "4.19.2");
 pub const HOSTED_CLUSTER: Sample =
     sample!("HostedCluster", "hosted-cluster.yaml", "pull-1" => "pull-2");
+pub const MACHINE_DEPLOYMENT: Sample =
+    sample!("MachineDeployment", "cluster-api/machine-deployment.yaml", "v1.33.4" => "v1.33.5");
 
-const ALL: [Sample; 7] = [
+const ALL: [Sample; 8] = [
     RUNNER_DEPLOYMENT,
     sample!("RunnerSet", "runner-set.yaml", "runner:1" => "runner:2"),
     SCALE_SET,
+    MACHINE_DEPLOYMENT,
     sample!("Shoot", "shoot.yaml", "m5.large" => "m5.xlarge"),
     sample!("Worker", "worker.yaml", "m5.large" => "m5.xlarge"),
     HOSTED_CLUSTER,

@@ -1,0 +1,53 @@
+# Written by `make generate`. Do not edit.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/component: pools
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/lookups: disabled
+    poolwarden.io/system: cluster-api
+  name: poolwarden-cluster-api
+spec:
+  backgroundAudit: false
+  failurePolicy: Ignore
+  module: registry://registry.example.com/poolwarden:v0.1.0
+  mutating: true
+  rules:
+  - apiGroups:
+    - bootstrap.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - kubeadmconfigtemplates
+  - apiGroups:
+    - cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - clusterclasses
+    - clusters
+    - machinedeployments
+    - machinepools
+    - machines
+    - machinesets
+  - apiGroups:
+    - controlplane.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - kubeadmcontrolplanes
+  settings:
+    lookups: []

@@ -1,0 +1,123 @@
+group: cluster.x-k8s.io
+kind: Cluster
+plural: clusters
+versions: [v1beta2, v1beta1]
+# A class's patches can read the Cluster's annotations, so a new one could roll every pool.
+stamped: false
+
+finalizers:
+  - name: cluster.cluster.x-k8s.io
+    leak: a deletion leaves the cloud resources behind, and the machines hang without their Cluster
+
+shape:
+  spec.topology.controlPlane.variables.overrides[].name: string
+  spec.topology.variables[].name: string
+  spec.topology.version: string
+  spec.topology.workers.machineDeployments[].replicas: integer
+  spec.topology.workers.machineDeployments[].variables.overrides[].name: string
+  spec.topology.workers.machinePools[].replicas: integer
+  spec.topology.workers.machinePools[].variables.overrides[].name: string
+  status: any
+
+# A worker that is removed has only an old side. Nothing but a pause that lasts holds it back.
+facts:
+  paused:
+    any:
+      - {path: spec.paused, of: new, is: [true]}
+      - {path: 'metadata.annotations["cluster.x-k8s.io/paused"]', of: new, set: true}
+  onDelete: {code: stays-on-delete, of: member}
+  upgradePending: {code: is-upgrade-pending, of: new}
+  upgradeHeld: {all: [upgradePending, {code: is-upgrade-held, of: member}]}
+  backdated: {code: is-worker-backdated, of: member}
+
+pools:
+  - name: control-plane
+    when: {path: spec.topology, form: [pruned], set: true}
+    count: [spec.topology.controlPlane.replicas]
+    holds:
+      - &paused {when: paused, text: until the Cluster's pause ends}
+    inputs:
+      - &version {path: spec.topology.version, form: [text, with-v], effect: replace, print: true}
+      - &class
+        path: spec.topology.classRef.name
+        else: spec.topology.class
+        effect: replace
+        certainty: may
+        print: true
+        note: &rendered a pool rolls only if the class renders other templates for it
+      - &classNamespace
+        path: spec.topology.classRef.namespace
+        else: spec.topology.classNamespace
+        when: {code: changes-class-namespace, of: new}
+        shownAt: [spec.topology.classRef.namespace, spec.topology.classNamespace]
+        effect: replace
+        certainty: may
+        note: *rendered
+      - code: control-plane-variables
+        name: spec.topology.variables
+        form: []
+        effect: replace
+        certainty: may
+        note: *rendered
+      - path: spec.topology.controlPlane.variables.overrides
+        form: [variables]
+        effect: replace
+        certainty: may
+        note: *rendered
+      - path: spec.topology.controlPlane.rollout.after
+        when: {not: {code: is-control-plane-backdated, of: new}}
+        form: [instant]
+        weigh: newly-set
+        effect: replace
+        certainty: likely
+        hashed: false
+        print: true
+        note: once that time has passed, every older machine is replaced, without another write
+
+  - each: spec.topology.workers.machineDeployments
+    count: [code: worker-count]
+    holds:
+      - *paused
+      - &held {when: upgradeHeld, text: until the annotation that holds its upgrade goes}
+      - {when: onDelete, text: until you delete each machine (OnDelete)}
+    inputs:
+      - *version
+      - *class
+      - *classNamespace
+      - code: deployment-variables
+        name: spec.topology.variables
+        form: []
+        effect: replace
+        certainty: may
+        note: *rendered
+      - &overrides {path: .variables.overrides, form: [variables], effect: replace, certainty: may, note: *rendered}
+      - {path: .class, effect: replace, certainty: likely, print: true}
+      # Without one of its own, a worker has its class's.
+      - {path: .failureDomain, weigh: unless-default, effect: replace, print: true}
+      - path: .rollout.after
+        when: {not: backdated}
+        form: [instant]
+        weigh: newly-set
+        effect: replace
+        certainty: likely
+        hashed: false
+        print: true
+        note: older machines are replaced once that time has passed; a rollout block also displaces the class's strategy, even OnDelete
+
+  - each: spec.topology.workers.machinePools
+    count: [code: worker-count]
+    holds: [*paused, *held]
+    inputs:
+      - {path: spec.topology.version, form: [text, with-v], effect: replace, certainty: likely, print: true}
+      - *class
+      - *classNamespace
+      - code: machine-pool-variables
+        name: spec.topology.variables
+        form: []
+        effect: replace
+        certainty: may
+        note: *rendered
+      - *overrides
+      # Its own name makes a token tell this pool from a deployment that it replaces.
+      - {path: .class, name: machinePoolClass, effect: replace, certainty: likely, print: true}
+      - {path: .failureDomains, effect: replace, certainty: may, print: true}

@@ -1,0 +1,142 @@
+//! What a write does that the inputs of its pools do not show.
+
+use super::functions::{MAX_SIZE, MIN_SIZE, either};
+use super::timing::{WORKER_LISTS, WORKERS, has_on_delete, held_workers};
+use super::{kubeadm, moves, selectors};
+use crate::checks::Consequences;
+use crate::checks::context::Context;
+use crate::json::Json;
+use crate::json::path::item_path;
+use crate::kube::identity::is_person;
+use crate::kube::object::{Object, WriteSides};
+use crate::outcome::note::Note;
+use crate::outcome::rules::Rule;
+use crate::outcome::suspicions::Suspicion;
+
+const OWNED_BY_TOPOLOGY: &str = "topology.cluster.x-k8s.io/owned";
+
+pub fn of_pool(context: Context<'_>) -> Consequences {
+    let write = context.write;
+    let is_behind = has_outdated_machines(write.stored().at("status"));
+    let leaves_on_delete = has_on_delete(write.stored().spec()) && !has_on_delete(write.new.spec());
+    let on_delete_ended =
+        (is_behind && leaves_on_delete).then(|| release("spec", "leaving OnDelete"));
+    (pause_ended(write).filter(|_| is_behind).into_iter())
+        .chain(on_delete_ended)
+        .chain(replicas_dropped(write))
+        .chain(reverted_edit(context))
+        .chain(selectors::lost_machines(write))
+        .collect()
+}
+
+pub fn of_cluster(context: Context<'_>) -> Consequences {
+    let write = context.write;
+    let is_behind = |part| has_outdated_machines(write.stored().at("status").get(part));
+    let any_is_behind = is_behind("controlPlane") || is_behind("workers");
+    let mut notes = Vec::from_iter(pause_ended(write).filter(|_| any_is_behind));
+    for list in WORKER_LISTS {
+        notes.extend(released_worker(write, list, is_behind("workers")));
+    }
+    notes.extend(idle_rollout_time(write));
+    notes.into_iter().collect()
+}
+
+pub fn of_template(context: Context<'_>) -> Consequences {
+    const PATH: &str = "spec.template.spec";
+    let config = |side| kubeadm::comparable(Object::at(side, PATH), kubeadm::is_v1beta1(side));
+    let write = context.write;
+    if write.stored().label(OWNED_BY_TOPOLOGY).is_set() {
+        return reverted_edit(context).into_iter().collect();
+    }
+    let is_edited = config(write.stored()) != config(write.new);
+    let text = "of a template changes no running machine of a MachineDeployment or MachineSet: only later ones get it";
+    let note = Note::at(Rule::Rollout, PATH, text).with_help([
+        "to replace them, give the template a new name and refer to that, or set rollout.after",
+        "if a ClusterClass names this template, the edit instead rolls that class's workers in every Cluster, within about 10 minutes",
+    ]);
+    is_edited.then_some(note).into_iter().collect()
+}
+
+pub fn is_paused(object: &Object<'_>) -> bool {
+    object.at("spec.paused").is_true() || object.annotation("cluster.x-k8s.io/paused").is_set()
+}
+
+fn has_outdated_machines(status: &Json<'_>) -> bool {
+    let current = either(status, "upToDateReplicas", "updatedReplicas").count();
+    current.is_some() && current < status.get("replicas").count()
+}
+
+fn release(path: &str, cause: &str) -> Note {
+    let message =
+        format!("{cause} releases the changes that were held, which may replace nodes now");
+    Note::new(Rule::Rollout, path, message)
+}
+
+fn pause_ended(write: WriteSides<'_>) -> Option<Note> {
+    // A move wipes all annotations, also that of the pause.
+    let has_ended = is_paused(write.old?) && !is_paused(write.new) && !moves::is_leaving(write.new);
+    has_ended.then(|| release("spec.paused", "ending the pause"))
+}
+
+/// The first worker of a list that loses the hold on its upgrade, or its `OnDelete`.
+fn released_worker(write: WriteSides<'_>, list: &str, is_behind: bool) -> Option<Note> {
+    let old = write
+        .old
+        .filter(|old| old.at(WORKERS) != write.new.at(WORKERS))?;
+    let staying = write.new.at(WORKERS).get(list).by_name()?;
+    let path = |worker: &Json<'_>| item_path(&format!("{WORKERS}.{list}"), worker.name());
+    let still_held = Json::list(held_workers(write.new, list).cloned());
+    let still_held = still_held.by_name()?;
+    let is_released = |name| staying.contains_key(name) && !still_held.contains_key(name);
+    if let Some(worker) = held_workers(old, list).find(|worker| is_released(worker.name())) {
+        let cause = format!("ending the hold on the upgrade of \"{}\"", worker.name());
+        return Some(release(&path(worker), &cause));
+    }
+    let leaves_on_delete = |worker: &&Json<'_>| {
+        let now = staying.get(worker.name());
+        is_behind && has_on_delete(worker) && now.is_some_and(|now| !has_on_delete(now))
+    };
+    let worker = old
+        .at(WORKERS)
+        .get(list)
+        .items()
+        .iter()
+        .find(leaves_on_delete)?;
+    Some(release(&path(worker), "leaving OnDelete"))
+}
+
+fn replicas_dropped(write: WriteSides<'_>) -> Option<Note> {
+    const PATH: &str = "spec.replicas";
+    let was = write.old?.at(PATH).count().filter(|was| *was > 1)?;
+    let is_autoscaled = [MIN_SIZE, MAX_SIZE].map(|bound| write.new.annotation(bound).is_set());
+    (write.new.at(PATH).is_null() && is_autoscaled != [true, true]).then(|| {
+        let text = format!("is left out, so it falls from {was} to 1");
+        let help = "set it, or for the autoscaler set both its min-size and max-size annotations";
+        Note::at(Suspicion::ReplicasDropped, PATH, &text).with_help([help])
+    })
+}
+
+fn idle_rollout_time(write: WriteSides<'_>) -> Option<Note> {
+    const PATH: &str = "spec.topology.rolloutAfter";
+    let is_new = write.new.at(PATH).is_set() && (write.old.is_none() || write.changes(PATH));
+    let text = "does nothing; set rollout.after on the control plane or on a worker instead";
+    is_new.then(|| Note::at(Suspicion::TopologyRolloutAfter, PATH, text))
+}
+
+fn reverted_edit(context: Context<'_>) -> Option<Note> {
+    let old = context.write.old?;
+    if !is_person(context.request.username()) || !context.write.changes("spec") {
+        return None;
+    }
+    let owner = if context.kind.is_managed(old) {
+        "MachineDeployment"
+    } else if old.label(OWNED_BY_TOPOLOGY).is_set() {
+        "Cluster"
+    } else {
+        return None;
+    };
+    let text = format!(
+        "is written for a {owner}, whose controller puts back every field that it sets, so machines may roll twice; edit the {owner} instead"
+    );
+    Some(Note::at(Suspicion::OwnedObject, "spec", &text))
+}

@@ -1,0 +1,51 @@
+//! Cluster API's pools, topologies, classes and templates, in v1beta1 and v1beta2.
+//!
+//! No check here edits an object. Upstream adds its own finalizers and selectors, and its topology
+//! controller answers a changed `spec` with a rollout.
+
+mod class;
+mod consequences;
+pub mod functions;
+mod kubeadm;
+mod moves;
+mod selectors;
+mod timing;
+mod variables;
+
+use crate::checks::Checks;
+
+pub static MOVABLE: Checks = Checks {
+    is_being_moved: moves::is_leaving,
+    must_be_created: moves::is_arriving,
+    ..Checks::NONE
+};
+
+pub static POOL: Checks = Checks {
+    consequences: consequences::of_pool,
+    ..MOVABLE
+};
+
+pub static MACHINE_DEPLOYMENT: Checks = Checks {
+    faults: selectors::deployment_faults,
+    ..POOL
+};
+
+pub static MACHINE_SET: Checks = Checks {
+    faults: selectors::set_faults,
+    ..POOL
+};
+
+pub static CLUSTER: Checks = Checks {
+    consequences: consequences::of_cluster,
+    ..MOVABLE
+};
+
+pub static CLUSTER_CLASS: Checks = Checks {
+    consequences: class::of_edit,
+    ..MOVABLE
+};
+
+pub static TEMPLATE: Checks = Checks {
+    consequences: consequences::of_template,
+    ..MOVABLE
+};

@@ -1,0 +1,25 @@
+- id: cluster-api
+  title: Cluster API
+  controllers:
+    - system:serviceaccount:capi-system:capi-manager
+    - system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager
+    - system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager
+    # These write MachineDeployments for pools of their own, where approval has been asked already.
+    - system:serviceaccount:hypershift:operator
+    - system:serviceaccount:cattle-system:rancher
+  lookups: [clusters.cluster.x-k8s.io]
+  listedFields:
+    clusters.cluster.x-k8s.io:
+      - spec.paused
+      - spec.topology.classRef
+      - spec.topology.controlPlane.replicas
+      - spec.topology.workers
+  kinds:
+    - {file: machine-deployment, checks: MACHINE_DEPLOYMENT}
+    - {file: machine-set, checks: MACHINE_SET}
+    - {file: machine-pool, checks: POOL}
+    - {file: kubeadm-control-plane, checks: POOL}
+    - {file: cluster, checks: CLUSTER}
+    - {file: cluster-class, checks: CLUSTER_CLASS}
+    - {file: kubeadm-config-template, checks: TEMPLATE}
+    - {file: machine, checks: MOVABLE}
