@@ -243,7 +243,7 @@ annotations:
       type: enum
       variable: rules.dropped-annotation
     - default: warn
-      description: Finds an update that leaves a NodePool without a size.
+      description: Finds an update that leaves a pool without a size, or a cluster without nodes that it needs.
       group: Rules
       label: scale-to-zero
       options:
@@ -270,7 +270,7 @@ annotations:
       - off
       type: enum
       variable: rules.malformed-object
-  kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster
+  kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
   kubewarden/rules: |
     - apiGroups:
       - actions.github.com
@@ -357,6 +357,52 @@ annotations:
       operations:
       - CREATE
       - UPDATE
+    - apiGroups:
+      - karpenter.azure.com
+      apiVersions:
+      - v1beta1
+      - v1alpha2
+      resources:
+      - aksnodeclasses
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - karpenter.k8s.aws
+      apiVersions:
+      - v1
+      resources:
+      - ec2nodeclasses
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - karpenter.sh
+      apiVersions:
+      - v1
+      resources:
+      - nodepools
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - provisioning.cattle.io
+      apiVersions:
+      - v1
+      resources:
+      - clusters
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - rke-machine-config.cattle.io
+      apiVersions:
+      - v1
+      resources:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
 containersImages:
 - image: registry.example.com/poolwarden:v0.1.0
   name: policy
@@ -369,6 +415,8 @@ keywords:
 - cluster-api
 - gardener
 - hypershift
+- karpenter
+- rancher
 - rollout
 - finalizer
 license: Apache-2.0

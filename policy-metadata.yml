@@ -85,10 +85,56 @@ rules:
   operations:
   - CREATE
   - UPDATE
+- apiGroups:
+  - karpenter.azure.com
+  apiVersions:
+  - v1beta1
+  - v1alpha2
+  resources:
+  - aksnodeclasses
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - karpenter.k8s.aws
+  apiVersions:
+  - v1
+  resources:
+  - ec2nodeclasses
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - karpenter.sh
+  apiVersions:
+  - v1
+  resources:
+  - nodepools
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - provisioning.cattle.io
+  apiVersions:
+  - v1
+  resources:
+  - clusters
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
+  - rke-machine-config.cattle.io
+  apiVersions:
+  - v1
+  resources:
+  - '*'
+  operations:
+  - CREATE
+  - UPDATE
 annotations:
   io.artifacthub.displayName: poolwarden
-  io.artifacthub.keywords: actions-runner-controller, cluster-api, gardener, hypershift, rollout, finalizer
-  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster
+  io.artifacthub.keywords: actions-runner-controller, cluster-api, gardener, hypershift, karpenter, rancher, rollout, finalizer
+  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
   io.kubewarden.policy.category: Resource validation
   io.kubewarden.policy.description: Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials
   io.kubewarden.policy.license: Apache-2.0

@@ -225,7 +225,7 @@ questions:
   type: enum
   variable: rules.dropped-annotation
 - default: warn
-  description: Finds an update that leaves a NodePool without a size.
+  description: Finds an update that leaves a pool without a size, or a cluster without nodes that it needs.
   group: Rules
   label: scale-to-zero
   options:

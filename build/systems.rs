@@ -39,6 +39,9 @@ struct KindEntry {
     labels: BTreeMap<String, Option<String>>,
     #[serde(default)]
     needs_lookups: bool,
+    /// Whether a cluster can have the system without this kind.
+    #[serde(default)]
+    optional: bool,
 }
 
 pub fn source(root: &Path) -> Result<String, String> {
@@ -103,13 +106,14 @@ fn kind(folder: &Path, entry: &KindEntry) -> Result<String, String> {
     let checks = entry.checks.as_ref();
     let labels = entry.labels.iter();
     Ok(format!(
-        "Kind {{ group: {:?}, version: {:?}, kind: {:?}, plural: {:?}, gated: {}, needs_lookups: {}, labels: &[{}], checks: &{}, functions: &{}, description: &{} }}",
+        "Kind {{ group: {:?}, version: {:?}, kind: {:?}, plural: {:?}, gated: {}, needs_lookups: {}, is_optional: {}, labels: &[{}], checks: &{}, functions: &{}, description: &{} }}",
         description.group,
         description.versions[0],
         description.kind,
         description.plural,
         description.is_gated,
         entry.needs_lookups,
+        entry.optional,
         joined(labels.map(|(key, value)| format!("Label {{ key: {key:?}, value: {value:?} }}"))),
         checks.map_or("Checks::NONE".to_owned(), |name| format!(
             "{module}::{name}"

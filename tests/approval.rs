@@ -46,6 +46,11 @@ fn every_gated_kind_is_denied_approved_and_rolled_back() {
         ("shoot", TYPE),
         ("node-pool", INSTANCE_TYPE),
         ("cluster", "spec.pullSecret.name"),
+        ("karpenter-pool", "spec.template.spec.nodeClassRef.name"),
+        ("ec2-class", "spec.tags.team"),
+        ("aks-class", "spec.imageFamily"),
+        ("rancher-cluster", "spec.kubernetesVersion"),
+        ("machine-config", "instanceType"),
     ] {
         let old = Case::create(&object(base, json!({}))).stored();
         let new = edited(&old, &json!({path: "second"}));

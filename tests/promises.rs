@@ -7,7 +7,7 @@ mod generator;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use generator::{CANARY, Generator, for_each_kind};
-use poolwarden::lookup::Snapshot;
+use poolwarden::lookup::{Resource, Snapshot};
 use poolwarden::{Action, Certainty, Effect, Rule, keys, protocol};
 use poolwarden_testkit::path::{edited, set};
 use poolwarden_testkit::promises::REGIME;
@@ -181,9 +181,12 @@ fn promise_4_the_hash_and_the_forecast_agree() {
                 assert!(entry.is_some(), "{pool} has a new hash and no forecast");
                 compared += 1;
             } else if let Some(entry) = entry.filter(|entry| entry.certainty == Certainty::Will) {
-                // Gardener's one-off operations, and the order of kubeadm's arguments.
-                let is_exception =
-                    |field: &String| field.contains("/operation") || field.ends_with("Args");
+                // Gardener's one-off operations, the order of kubeadm's arguments, and what
+                // Karpenter compares with running nodes.
+                let is_exception = |field: &String| {
+                    let parts = ["/operation", ".requirements", ".securityGroupSelectorTerms"];
+                    field.ends_with("Args") || parts.iter().any(|part| field.contains(part))
+                };
                 let is_exception = entry.fields.iter().any(is_exception);
                 let is_hashed =
                     matches!(entry.effect, Effect::Replace | Effect::InPlace) || pool == "listener";
@@ -240,7 +243,8 @@ fn promise_5_sound_objects_get_no_warning() {
 
 #[test]
 fn promise_6_no_secret_leaves() {
-    let everything = json!({"lookups": ["secrets", "nodepools", "hostedclusters", "autoscalingrunnersets", "clusters.cluster.x-k8s.io"], "approval": {"minAffected": 1}});
+    let lookups = Vec::from_iter(Resource::ALL.iter().map(|resource| resource.word()));
+    let everything = json!({"lookups": lookups, "approval": {"minAffected": 1}});
     for_each_kind(|generator| {
         let (old, new) = generator.pair();
         let (old, new) = (generator.with_secrets(&old), generator.with_secrets(&new));

@@ -1094,6 +1094,386 @@ builtIn:
       settings:
         lookups: []
   id: hypershift
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(request.userInfo.username == "system:serviceaccount:karpenter:karpenter" || request.userInfo.username == "system:serviceaccount:kube-system:karpenter")'
+          name: not-a-controller
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - karpenter.azure.com
+          apiVersions:
+          - v1beta1
+          - v1alpha2
+          operations:
+          - UPDATE
+          resources:
+          - aksnodeclasses
+        - apiGroups:
+          - karpenter.k8s.aws
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - ec2nodeclasses
+        - apiGroups:
+          - karpenter.sh
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - nodepools
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-audit
+      rules:
+      - apiGroups:
+        - karpenter.sh
+        resources:
+        - nodepools
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-karpenter-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+      rules:
+      - apiGroups:
+        - karpenter.azure.com
+        apiVersions:
+        - v1beta1
+        - v1alpha2
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      - apiGroups:
+        - karpenter.k8s.aws
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - nodepools
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-lookups
+      rules:
+      - apiGroups:
+        - karpenter.sh
+        resources:
+        - nodepools
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-karpenter-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    role: null
+    spec:
+      contextAwareResources:
+      - apiVersion: karpenter.sh/v1
+        kind: NodePool
+      settings:
+        lookups:
+        - nodepools.karpenter.sh
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
+  apis:
+  - karpenter.sh/v1/NodePool
+  - karpenter.k8s.aws/v1/EC2NodeClass
+  - karpenter.azure.com/v1beta1/AKSNodeClass
+  - karpenter.azure.com/v1alpha2/AKSNodeClass
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: karpenter
+      name: poolwarden-karpenter
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - karpenter.azure.com
+        apiVersions:
+        - v1beta1
+        - v1alpha2
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - aksnodeclasses
+      - apiGroups:
+        - karpenter.k8s.aws
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - ec2nodeclasses
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - nodepools
+      settings:
+        lookups: []
+  id: karpenter
+- addOns:
+  - name: approval
+    objects:
+    - apiVersion: policies.kubewarden.io/v1
+      kind: ClusterAdmissionPolicy
+      metadata:
+        labels:
+          app.kubernetes.io/component: approval-gate
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-gate
+      spec:
+        backgroundAudit: false
+        failurePolicy: Fail
+        matchConditions:
+        - expression: '!(has(object.metadata.deletionTimestamp))'
+          name: not-terminating
+        - expression: object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || oldObject.exists(key, key != 'status' && !(key in object)) || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
+          name: may-roll
+        - expression: '!(request.userInfo.username == "system:serviceaccount:cattle-system:rancher")'
+          name: not-a-controller
+        module: registry://registry.example.com/poolwarden:v0.1.0
+        mutating: false
+        rules:
+        - apiGroups:
+          - provisioning.cattle.io
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - clusters
+        - apiGroups:
+          - rke-machine-config.cattle.io
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - '*'
+        settings:
+          gate: true
+          lookups: []
+          rules: {}
+    role: null
+    spec:
+      settings:
+        approval:
+          minAffected: 10
+  - name: audit
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-audit
+      rules:
+      - apiGroups:
+        - provisioning.cattle.io
+        resources:
+        - clusters
+        verbs:
+        - get
+        - list
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-audit
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-rancher-audit
+      subjects:
+      - kind: ServiceAccount
+        name: audit-scanner
+        namespace: kubewarden
+    role: pools
+    spec:
+      backgroundAudit: true
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-lookups
+      rules:
+      - apiGroups:
+        - provisioning.cattle.io
+        resources:
+        - clusters
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-rancher-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    role: null
+    spec:
+      contextAwareResources:
+      - apiVersion: provisioning.cattle.io/v1
+        kind: Cluster
+      settings:
+        lookups:
+        - clusters.provisioning.cattle.io
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
+  apis:
+  - provisioning.cattle.io/v1/Cluster
+  - rke-machine-config.cattle.io/v1/*Config
+  base:
+  - apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicy
+    metadata:
+      labels:
+        app.kubernetes.io/component: pools
+        app.kubernetes.io/name: poolwarden
+        poolwarden.io/system: rancher
+      name: poolwarden-rancher
+    spec:
+      backgroundAudit: false
+      failurePolicy: Ignore
+      module: registry://registry.example.com/poolwarden:v0.1.0
+      mutating: true
+      rules:
+      - apiGroups:
+        - provisioning.cattle.io
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - clusters
+      - apiGroups:
+        - rke-machine-config.cattle.io
+        apiVersions:
+        - v1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      settings:
+        lookups: []
+  id: rancher
 declared:
   addOns:
   - name: approval

@@ -112,7 +112,14 @@ impl<'a> Pool<'a> {
             (Source::Place(_, Some(fallback)), Origin::Fallback, _) => fallback,
             (Source::Place(place, _), ..) => place,
             (Source::TopLevel, ..) => return String::new(),
-            _ => return new.row.name.to_string(),
+            // A value without a path is shown by its name, in which a leading dot is the pool.
+            _ => {
+                let item = self
+                    .path
+                    .as_deref()
+                    .filter(|_| new.row.name.starts_with('.'));
+                return [item.unwrap_or_default(), &new.row.name].concat();
+            }
         };
         // Of an inherited value and the pool's own, the latter is the one that was edited.
         if let (Origin::Inherited(position), true) = (new.value.origin, old.value.is_inherited())

@@ -99,7 +99,7 @@ rules! {
     InPlaceImmutable "in-place-immutable" [Deny, Warn] "Finds a change that an in-place Gardener pool cannot take.",
     MissingReference "missing-reference" [Warn] "Finds a new reference to a Secret or HostedCluster that is missing or unusable.",
     DroppedAnnotation "dropped-annotation" [Warn, Deny] "Finds an update that drops what a controller recorded on the object.",
-    ScaleToZero "scale-to-zero" [Warn, Deny] "Finds an update that leaves a NodePool without a size.",
+    ScaleToZero "scale-to-zero" [Warn, Deny] "Finds an update that leaves a pool without a size, or a cluster without nodes that it needs.",
     SuspectConfig "suspect-config" [Warn] "Finds configuration that is accepted but is unlikely to do what was meant.",
     MalformedObject "malformed-object" [Warn] "Says that an object could not be read, and so was not judged.",
 }

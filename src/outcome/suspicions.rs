@@ -69,6 +69,18 @@ suspicions! {
     ReplicasDropped "replicas-dropped" "An update that leaves `replicas` out, so that it falls to 1.",
     TopologyRolloutAfter "topology-rollout-after" "A `spec.topology.rolloutAfter`, which does nothing.",
     OwnedObject "owned-object" "A person's edit of an object that a topology or a MachineDeployment writes.",
+
+    // Karpenter.
+    EmptyBudgets "empty-budgets" "A new empty list of disruption budgets or of their reasons, which limits nothing.",
+    BudgetSchedule "budget-schedule" "A disruption budget's schedule that cannot be read.",
+    NodeLimit "node-limit" "A static NodePool whose limit leaves no room to replace a node.",
+    RepeatedTaint "repeated-taint" "One key and effect twice among a NodePool's taints.",
+    LatestImage "latest-image" "An EC2NodeClass's move from a pinned image to `@latest`.",
+
+    // Rancher.
+    NoRole "no-role" "A machine pool without a role.",
+    NoVersion "no-version" "A provisioned Cluster without a Kubernetes version.",
+    ZeroConcurrency "zero-concurrency" "An upgrade concurrency that becomes 0, which means all at once.",
 }
 
 const PREFIX: &str = "suspect-config/";

@@ -8,4 +8,6 @@ mod arc_scale_sets;
 mod cluster_api;
 mod gardener;
 mod hypershift;
+mod karpenter;
+mod rancher;
 pub mod registry;

@@ -50,6 +50,8 @@ pub struct Kind {
     pub gated: bool,
     /// Whether it is judged only with lookups.
     pub needs_lookups: bool,
+    /// Whether a cluster can have the system without this kind.
+    pub is_optional: bool,
     pub(crate) description: &'static Description,
     pub(crate) functions: &'static Functions,
     pub(crate) checks: &'static Checks,

@@ -147,7 +147,22 @@ impl Generator {
             "status.registration.token",
         ];
         self.rng.shuffle(&mut paths);
-        for path in &paths[..8] {
+        paths.truncate(8);
+        let api_version = object["apiVersion"].as_str().unwrap_or_default();
+        if api_version.contains("karpenter") || api_version.contains("cattle.io") {
+            paths.extend([
+                "secretKey",
+                "cloudinit[0].name",
+                "spec.userData",
+                "spec.tags.token",
+                "spec.agentEnvVars[TOKEN].value",
+                "spec.rkeConfig.machineGlobalConfig.token",
+                "spec.rkeConfig.machineGlobalConfig.kubelet-arg[0].name",
+                "spec.rkeConfig.machinePools[work].userdata.inlineUserdata",
+                "spec.rkeConfig.registries.mirrors.example.endpoint[0]",
+            ]);
+        }
+        for path in &paths {
             set(&mut object, path, secret.clone().into());
         }
         // Too particular to be left to chance among the others.

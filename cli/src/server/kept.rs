@@ -98,6 +98,17 @@ fn keep_unrecorded(new: &mut Value, old: &Value, record: &Value) -> bool {
             has_kept |= borrow(new, old, &["metadata", section, key]);
         }
     }
+    // A kind without a spec has its configuration, and its server's defaults, at the top level.
+    if let (Value::Object(new), Value::Object(old)) = (&mut *new, old)
+        && !(old.contains_key("spec") || old.contains_key("data"))
+    {
+        for (key, stored) in old {
+            if key != "status" && !new.contains_key(key) && record.get(key).is_none() {
+                new.insert(key.clone(), stored.clone());
+                has_kept = true;
+            }
+        }
+    }
     for section in ["spec", "data"] {
         if let Some(wanted) = new.get_mut(section) {
             has_kept |= merge(wanted, &old[section], &record[section]);

@@ -292,3 +292,21 @@ fn values_of_the_wrong_type_reach_the_policy() {
         }
     }
 }
+
+#[test]
+fn a_karpenter_manifest_gets_its_defaults_and_no_namespace() {
+    let manifest = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: a, namespace: b}, spec: {template: {spec: {taints: []}}}}";
+    let stored = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: a, uid: u}, spec: {template: {spec: {expireAfter: 720h, taints: []}}}}";
+    assert_quiet(&check(manifest, stored));
+    let without_taints = check(&edited(manifest, "taints: []", ""), stored);
+    assert_eq!(forecast(&without_taints).len(), 1);
+}
+
+#[test]
+fn a_machine_config_keeps_its_drivers_defaults_and_loses_what_was_applied() {
+    let manifest = "apiVersion: rke-machine-config.cattle.io/v1\nkind: PodConfig\nmetadata:\n  name: a\nimage: b\n";
+    let stored = with_record(&(live(manifest) + "sshUser: root\n"), manifest);
+    assert_quiet(&check(manifest, &stored));
+    let without_image = check(&edited(manifest, "image: b\n", ""), &stored);
+    assert_eq!(without_image.objects[0].forecast[0].fields, ["image"]);
+}

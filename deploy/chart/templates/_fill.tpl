@@ -24,7 +24,7 @@
   {{- range $kind := $settings.kinds }}
     {{- $isSeen := false }}
     {{- range $.system.apis }}
-      {{- $isSeen = or $isSeen (and (hasPrefix (printf "%s/" $kind.group) .) (eq (base .) $kind.kind)) }}
+      {{- $isSeen = or $isSeen (and (hasPrefix (printf "%s/" $kind.group) .) (or (eq (base .) $kind.kind) (contains "*" .))) }}
     {{- end }}
     {{- if $isSeen }}
       {{- $kinds = append $kinds $kind }}

@@ -39,13 +39,11 @@ impl Cluster {
         let kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
         let missing: Vec<_> = kinds
             .filter(|kind| !kind.group.is_empty() && !kind.group.ends_with(".k8s.io"))
-            .filter(|kind| !installed.contains(&crd_name(kind).as_str()))
-            .map(|kind| {
-                schemaless_crd(
-                    (kind.group, kind.version),
-                    (kind.kind, kind.plural),
-                    "Namespaced",
-                )
+            .map(stand_in)
+            .filter(|crd| {
+                !installed
+                    .iter()
+                    .any(|name| crd["metadata"]["name"] == *name)
             })
             .collect();
         self.kubectl(&["apply"]).objects(&missing).run()?;
@@ -67,8 +65,18 @@ impl Cluster {
     }
 }
 
-fn crd_name(kind: &Kind) -> String {
-    format!("{}.{}", kind.plural, kind.group)
+/// For a wildcard, one of the kinds that it stands for.
+fn stand_in(kind: &Kind) -> Value {
+    let names = match kind.kind {
+        "*Config" => ("Amazonec2Config", "amazonec2configs"),
+        name => (name, kind.plural),
+    };
+    let scope = if kind.is_cluster_scoped() {
+        "Cluster"
+    } else {
+        "Namespaced"
+    };
+    schemaless_crd((kind.group, kind.version), names, scope)
 }
 
 fn schemaless_crd(

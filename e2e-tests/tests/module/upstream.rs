@@ -12,7 +12,7 @@ const CLUSTER_API_POOLS: [&str; 3] = ["KubeadmControlPlane", "MachineDeployment"
 
 fn files(system: &str) -> Vec<(String, Vec<Value>)> {
     let files = entries(&upstream().join("manifests").join(system));
-    assert!(files.len() >= 6, "{system} has only {} files", files.len());
+    assert!(files.len() >= 5, "{system} has only {} files", files.len());
     let read = |file: &std::path::PathBuf| {
         (
             file.file_name().unwrap().to_string_lossy().into_owned(),
@@ -53,9 +53,16 @@ fn cleanup_list(set: &Value) -> Vec<(String, String)> {
 #[test]
 #[ignore = "needs POOLWARDEN_UPSTREAM"]
 fn every_manifest_is_admitted_quietly_with_its_spec_untouched() {
-    for (file, objects) in ["arc-scale-sets", "cluster-api", "gardener", "hypershift"]
-        .into_iter()
-        .flat_map(files)
+    for (file, objects) in [
+        "arc-scale-sets",
+        "cluster-api",
+        "gardener",
+        "hypershift",
+        "karpenter",
+        "rancher",
+    ]
+    .into_iter()
+    .flat_map(files)
     {
         for object in objects {
             let case = Case::create(&object);
@@ -78,6 +85,8 @@ fn every_manifest_is_admitted_quietly_with_its_spec_untouched() {
             );
             let has_pools = if file.starts_with("v1beta") {
                 CLUSTER_API_POOLS.iter().any(|kind| object["kind"] == *kind)
+            } else if object["apiVersion"] == "rke-machine-config.cattle.io/v1" {
+                true
             } else {
                 object["spec"].is_object() && !file.contains("workerless")
             };

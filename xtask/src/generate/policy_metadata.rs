@@ -9,8 +9,7 @@ use serde_json::from_value;
 use crate::metadata::{Metadata, VERSION};
 
 pub const DESCRIPTION: &str = "Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials";
-const KEYWORDS: &str =
-    "actions-runner-controller, cluster-api, gardener, hypershift, rollout, finalizer";
+const KEYWORDS: &str = "actions-runner-controller, cluster-api, gardener, hypershift, karpenter, rancher, rollout, finalizer";
 
 pub fn metadata() -> Result<Metadata> {
     // Metadata cannot select by label, and `kwctl scaffold manifest` would turn

@@ -47,7 +47,7 @@ pub fn counts_node_pools(stage: &Stage) -> Result<String> {
     Ok("a HostedCluster edit needs approval for 12 nodes, and none for 2".to_owned())
 }
 
-fn approve_edit(namespace: &Namespace, sample: &Sample) -> Result<()> {
+pub fn approve_edit(namespace: &Namespace, sample: &Sample) -> Result<()> {
     let denied = namespace
         .kubectl("apply")
         .manifest(sample.edited())

@@ -11,6 +11,7 @@ mod helm;
 mod load;
 mod lookup_failures;
 mod manifests;
+mod node_pools;
 mod outage;
 mod recipes;
 mod registry;
@@ -42,6 +43,9 @@ const STEPS: &[(&str, Step)] = &[
     ("approval", approval::round_trip),
     ("approval-lookups", approval::counts_node_pools),
     ("cluster-api", cluster_api::guards_each_kind),
+    ("karpenter", node_pools::karpenter),
+    ("rancher", node_pools::rancher),
+    ("node-manifests", node_pools::upstreams_manifests),
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
     ("lookup-failures", lookup_failures::admit_and_name_the_cause),

@@ -33,7 +33,18 @@ pub const HOSTED_CLUSTER: Sample =
 pub const MACHINE_DEPLOYMENT: Sample =
     sample!("MachineDeployment", "cluster-api/machine-deployment.yaml", "v1.33.4" => "v1.33.5");
 
-const ALL: [Sample; 8] = [
+pub const KARPENTER_POOL: Sample =
+    sample!("NodePool", "karpenter/node-pool.yaml", "336h" => "168h");
+pub const EC2_CLASS: Sample =
+    sample!("EC2NodeClass", "karpenter/ec2-node-class.yaml", "team:" => "owner:");
+pub const AKS_CLASS: Sample =
+    sample!("AKSNodeClass", "karpenter/aks-node-class.yaml", "2204" => "2404");
+pub const RANCHER_CLUSTER: Sample =
+    sample!("Cluster", "rancher/cluster.yaml", "1.33.5" => "1.33.6");
+pub const MACHINE_CONFIG: Sample =
+    sample!("Amazonec2Config", "rancher/machine-config.yaml", "m5.large" => "m5.xlarge");
+
+const ALL: &[Sample] = &[
     RUNNER_DEPLOYMENT,
     sample!("RunnerSet", "runner-set.yaml", "runner:1" => "runner:2"),
     SCALE_SET,
@@ -42,6 +53,11 @@ const ALL: [Sample; 8] = [
     sample!("Worker", "worker.yaml", "m5.large" => "m5.xlarge"),
     HOSTED_CLUSTER,
     NODE_POOL,
+    KARPENTER_POOL,
+    EC2_CLASS,
+    AKS_CLASS,
+    RANCHER_CLUSTER,
+    MACHINE_CONFIG,
 ];
 
 /// Runs a check on every sample. Fails if a system has none.
@@ -54,7 +70,7 @@ pub fn for_each(mut check: impl FnMut(&Sample) -> Result<()>) -> Result<usize> {
         let any_covered = system.kinds.iter().any(covered);
         ensure!(any_covered, "{} has no sample", system.id);
     }
-    for sample in &ALL {
+    for sample in ALL {
         check(sample).context(sample.kind)?;
     }
     Ok(ALL.len())
@@ -80,7 +96,7 @@ impl Sample {
 pub fn is_of_kind(object: &Value, kind: &Kind) -> bool {
     let api_version = object["apiVersion"].as_str().unwrap_or_default();
     let (group, _) = api_version.split_once('/').unwrap_or_default();
-    group == kind.group && object["kind"] == kind.kind
+    kind.covers(group, object["kind"].as_str().unwrap_or_default())
 }
 
 /// A scale set that rule `scale-bounds` denies.

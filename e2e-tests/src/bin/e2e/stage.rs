@@ -4,6 +4,7 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 use poolwarden::Rule;
+use poolwarden::registry::SYSTEMS;
 use poolwarden_e2e::cluster::{Cluster, Invocation, Overlay, upstream_crds};
 use poolwarden_e2e::process::Output;
 use poolwarden_e2e::server::{Implementation, PolicyServer};
@@ -50,7 +51,15 @@ impl Stage {
         self.cluster.install(overlay, &self.implementation)
     }
 
+    /// A fresh namespace. Objects of the cluster-scoped kinds would outlive the last one, and go.
     pub fn namespace(&self, name: &str) -> Result<Namespace<'_>> {
+        let kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
+        let kinds = kinds.filter(|kind| kind.is_cluster_scoped());
+        let resources = Vec::from_iter(kinds.map(|kind| format!("{}.{}", kind.plural, kind.group)));
+        (self
+            .cluster
+            .kubectl(&["delete", &resources.join(","), "--all"]))
+        .run()?;
         self.cluster.kubectl(&["create", "namespace", name]).run()?;
         Ok(Namespace {
             cluster: &self.cluster,

@@ -1,0 +1,13 @@
+# Written by `make generate`. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+patches:
+- patch: |
+    - op: add
+      path: /spec/backgroundAudit
+      value: true
+  target:
+    kind: ClusterAdmissionPolicy
+    labelSelector: poolwarden.io/system=rancher,app.kubernetes.io/component=pools
+resources:
+- resources.yaml

@@ -1,0 +1,28 @@
+# Written by `make generate`. Do not edit.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+patches:
+- patch: |
+    - op: add
+      path: /spec/contextAwareResources
+      value:
+      - apiVersion: provisioning.cattle.io/v1
+        kind: Cluster
+    - op: add
+      path: /spec/settings/lookups
+      value:
+      - clusters.provisioning.cattle.io
+    - op: add
+      path: /spec/timeoutEvalSeconds
+      value: 10
+    - op: add
+      path: /spec/timeoutSeconds
+      value: 10
+    - op: add
+      path: /metadata/labels/poolwarden.io~1lookups
+      value: enabled
+  target:
+    kind: ClusterAdmissionPolicy
+    labelSelector: poolwarden.io/system=rancher
+resources:
+- resources.yaml

@@ -1,0 +1,15 @@
+# A renamed tag on a Karpenter node class replaces every pool that uses it
+apiVersion: karpenter.k8s.aws/v1
+kind: EC2NodeClass
+metadata:
+  name: default
+spec:
+  role: shop-nodes
+  amiSelectorTerms:
+    - alias: al2023@v20260415
+  subnetSelectorTerms:
+    - tags: {karpenter.sh/discovery: shop}
+  securityGroupSelectorTerms:
+    - tags: {karpenter.sh/discovery: shop}
+  tags:
+    owner: platform

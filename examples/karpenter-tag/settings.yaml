@@ -1,0 +1,1 @@
+lookups: [nodepools.karpenter.sh]

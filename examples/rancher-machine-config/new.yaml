@@ -1,0 +1,9 @@
+# A larger disk in a Rancher machine config replaces the machines, with no write to the Cluster
+apiVersion: rke-machine-config.cattle.io/v1
+kind: Amazonec2Config
+metadata:
+  name: shop-workers
+  namespace: fleet-default
+instanceType: m6i.large
+region: eu-west-1
+rootSize: "80"

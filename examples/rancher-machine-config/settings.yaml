@@ -1,0 +1,1 @@
+lookups: [clusters.provisioning.cattle.io]

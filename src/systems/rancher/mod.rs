@@ -1,0 +1,21 @@
+//! Rancher's provisioning Clusters, and the machine configs that their pools name.
+
+mod checks;
+pub mod functions;
+mod machine_config;
+mod plan;
+
+use crate::checks::Checks;
+
+const POOLS: &str = "spec.rkeConfig.machinePools";
+
+pub static CLUSTER: Checks = Checks {
+    faults: checks::faults,
+    consequences: checks::consequences,
+    ..Checks::NONE
+};
+
+pub static MACHINE_CONFIG: Checks = Checks {
+    members: machine_config::users,
+    ..Checks::NONE
+};
