@@ -270,6 +270,36 @@ annotations:
       - off
       type: enum
       variable: rules.malformed-object
+    - default: deny
+      description: Holds every change that would need approval, while `freeze` is set.
+      group: Rules
+      label: freeze
+      options:
+      - deny
+      - warn
+      - off
+      type: enum
+      variable: rules.freeze
+    - default: deny
+      description: Refuses to delete an object that is marked as protected.
+      group: Rules
+      label: protected
+      options:
+      - deny
+      - warn
+      - off
+      type: enum
+      variable: rules.protected
+    - default: fix
+      description: Gives a new runner pool the node selector and tolerations of `defaults`.
+      group: Rules
+      label: pool-default
+      options:
+      - fix
+      - warn
+      - off
+      type: enum
+      variable: rules.pool-default
   kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
   kubewarden/rules: |
     - apiGroups:

@@ -5,11 +5,11 @@
 use crate::base::held::{Held, List, Text};
 use crate::describe::format::model::{
     Case, Count, Description, Expectation, Fact, Finalizer, Form, Function, Hold, Literal, Naming,
-    Place, PoolNote, PoolRules, Reading, Row, Source, Subject, Test, Unit, Weigher,
+    Place, PoolNote, PoolRules, Reading, Row, SizeRules, Source, Subject, Test, Unit, Weigher,
 };
 use crate::json::path::{Path, Step};
 use crate::json::shape::Shape;
-use crate::outcome::forecast::{Certainty, Effect, Impact};
+use crate::outcome::forecast::{Certainty, Cover, Effect, Impact};
 
 pub trait Emit {
     fn emit(&self) -> String;
@@ -98,6 +98,7 @@ emit_scalars!(bool, i64, u64, usize);
 emit_structs! {
     Description {
         group, kind, plural, versions, is_for_any_version, is_cluster_scoped, is_gated, is_stamped,
+        owns_members, pod_spec,
         finalizers, managed, sections, rolling_annotations, rolling_metadata, facts, readings,
         pools, members, reads_top_level
     }
@@ -106,11 +107,12 @@ emit_structs! {
     Place { is_in_item, path }
     Fact { name, test, is_per_pool }
     Reading { source, form, list }
-    PoolRules { naming, when, inherit, unit, count, holds, notes, rows }
+    PoolRules { naming, when, inherit, unit, count, size, holds, notes, rows }
+    SizeRules { exact, max, min, current }
     Hold { when, text }
     PoolNote { effect, when, text }
     Row {
-        name, reading, shown_at, when, cases, weigher, is_hashed, is_gated, printable, adviser,
+        name, reading, shown_at, when, cases, weigher, is_hashed, is_gated, cover, printable, adviser,
         is_immediate, holds, is_later, is_retired, forecast_if, forecast_reading
     }
     Case { when, impact, note, is_forecast_only }
@@ -133,6 +135,7 @@ emit_enums! {
     Subject { Old, New, Member }
     Unit { Nodes, Runners, Listeners }
     Effect { NewOnly, Restart, Remove, InPlace, Replace }
+    Cover { Rollout, Restart, ScaleDown, Hibernate, Delete }
     Certainty { May, Likely, Will }
     Step { Key(a), Named(a), Index(a), EachItem }
     Shape { Any, Text, Int, Flag, List(a), MapOf(a), Fields(a), Pools(a, b), Inherited(a) }

@@ -13,13 +13,12 @@ fn gated(old: &Value, new: &Value) -> Case {
     Case::update(old, new).with_settings(json!({"approval": {"minAffected": 4}}))
 }
 
-/// The token that the denial prints inside its command.
+/// The first token that the denial prints.
 #[track_caller]
 fn denied_token(case: &Case) -> String {
     let verdict = case.review();
     let denial = verdict.denial().expect("a denial");
-    let (_, command) = denial.split_once("kubectl annotate").expect("a command");
-    let (_, rest) = command
+    let (_, rest) = denial
         .split_once("poolwarden.io/approve-rollout=")
         .expect("a token");
     assert_eq!(verdict.approval_token.as_deref(), Some(&rest[..16]));

@@ -4,6 +4,7 @@
 //! two, and drive it all with generated objects.
 
 mod generator;
+mod sequences;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use generator::{CANARY, Generator, for_each_kind};
@@ -55,7 +56,6 @@ fn promise_2_deletions_subresources_and_unknown_kinds_pass() {
         let (old, new) = generator.pair();
         let case = Case::update(&old, &generator.damaged(&new)).with_settings(strictest());
         for other in [
-            json!({"operation": "DELETE", "object": null}),
             json!({"subResource": "status"}),
             json!({"kind.group": "example.com"}),
         ] {
@@ -66,6 +66,27 @@ fn promise_2_deletions_subresources_and_unknown_kinds_pass() {
                     ..case.clone()
                 }
                 .review(),
+                Default::default()
+            );
+        }
+
+        assert!(
+            Case::delete(&old)
+                .with_settings(strictest())
+                .review()
+                .allowed()
+        );
+        let protected = edited(
+            &old,
+            &json!({r#"metadata.annotations["poolwarden.io/protect"]"#: "true"}),
+        );
+        let everything =
+            json!({"freeze": true, "approval": {"minAffected": 1, "covers": ["delete"]}});
+        for collector in ["generic-garbage-collector", "namespace-controller"] {
+            let deletion = Case::delete(&protected)
+                .by(&format!("system:serviceaccount:kube-system:{collector}"));
+            assert_eq!(
+                deletion.with_settings(everything.clone()).review(),
                 Default::default()
             );
         }
@@ -258,10 +279,12 @@ fn promise_6_no_secret_leaves() {
         let mut lookups = Snapshot::new(context);
         for case in [
             Case::create(&new),
+            Case::delete(&new),
             Case::update(&old, &new),
             Case::update(&old, &generator.damaged(&new)),
         ] {
-            let payload = json!({"request": case.request, "settings": everything}).to_string();
+            let case = case.with_settings(everything.clone());
+            let payload = json!({"request": case.request, "settings": case.settings}).to_string();
             let reply = protocol::validate(payload.as_bytes(), &mut lookups);
             let said = edited(
                 &serde_json::from_slice(&reply).unwrap(),

@@ -19,7 +19,9 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
-        - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/")))'
+        - expression: '!(request.userInfo.username == "system:serviceaccount:actions-runner-system:actions-runner-controller")'
+          name: not-a-controller
+        - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/"))))'
           name: not-owned
         module: registry://registry.example.com/poolwarden:v0.1.0
         mutating: false
@@ -181,6 +183,16 @@ builtIn:
         - runnerreplicasets
         - runners
         - runnersets
+      - apiGroups:
+        - actions.summerwind.dev
+        apiVersions:
+        - v1alpha1
+        operations:
+        - DELETE
+        resources:
+        - runnerdeployments
+        - runnerreplicasets
+        - runnersets
       settings:
         lookups: []
   id: arc-runner-deployments
@@ -203,6 +215,8 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
+        - expression: '!(request.userInfo.username == "system:serviceaccount:arc-systems:arc-gha-rs-controller")'
+          name: not-a-controller
         module: registry://registry.example.com/poolwarden:v0.1.0
         mutating: false
         rules:
@@ -394,6 +408,14 @@ builtIn:
         - UPDATE
         resources:
         - autoscalingrunnersets
+      - apiGroups:
+        - actions.github.com
+        apiVersions:
+        - v1alpha1
+        operations:
+        - DELETE
+        resources:
+        - autoscalingrunnersets
       settings:
         lookups: []
   - apiVersion: policies.kubewarden.io/v1
@@ -457,7 +479,7 @@ builtIn:
           name: may-roll
         - expression: '!(request.userInfo.username == "system:serviceaccount:capi-system:capi-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager" || request.userInfo.username == "system:serviceaccount:hypershift:operator" || request.userInfo.username == "system:serviceaccount:cattle-system:rancher")'
           name: not-a-controller
-        - expression: '!(oldObject.kind in ["MachineSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("cluster.x-k8s.io/")))'
+        - expression: '!(oldObject.kind in ["MachineSet"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("cluster.x-k8s.io/"))))'
           name: not-owned
         module: registry://registry.example.com/poolwarden:v0.1.0
         mutating: false
@@ -685,6 +707,27 @@ builtIn:
         - UPDATE
         resources:
         - kubeadmcontrolplanes
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - clusters
+        - machinedeployments
+        - machinepools
+        - machinesets
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - kubeadmcontrolplanes
       settings:
         lookups: []
   id: cluster-api
@@ -790,6 +833,14 @@ builtIn:
         - UPDATE
         resources:
         - shoots
+      - apiGroups:
+        - core.gardener.cloud
+        apiVersions:
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - shoots
       settings:
         lookups: []
   id: gardener-shoots
@@ -853,6 +904,14 @@ builtIn:
         operations:
         - CREATE
         - UPDATE
+        resources:
+        - workers
+      - apiGroups:
+        - extensions.gardener.cloud
+        apiVersions:
+        - v1alpha1
+        operations:
+        - DELETE
         resources:
         - workers
       settings:
@@ -1091,6 +1150,15 @@ builtIn:
         resources:
         - hostedclusters
         - nodepools
+      - apiGroups:
+        - hypershift.openshift.io
+        apiVersions:
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - hostedclusters
+        - nodepools
       settings:
         lookups: []
   id: hypershift
@@ -1216,6 +1284,31 @@ builtIn:
         - UPDATE
         resources:
         - nodepools
+      - apiGroups:
+        - karpenter.azure.com
+        apiVersions:
+        - v1beta1
+        - v1alpha2
+        operations:
+        - DELETE
+        resources:
+        - '*'
+      - apiGroups:
+        - karpenter.k8s.aws
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - '*'
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - nodepools
   - name: lookups
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -1304,6 +1397,31 @@ builtIn:
         operations:
         - CREATE
         - UPDATE
+        resources:
+        - nodepools
+      - apiGroups:
+        - karpenter.azure.com
+        apiVersions:
+        - v1beta1
+        - v1alpha2
+        operations:
+        - DELETE
+        resources:
+        - aksnodeclasses
+      - apiGroups:
+        - karpenter.k8s.aws
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - ec2nodeclasses
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
         resources:
         - nodepools
       settings:
@@ -1471,6 +1589,22 @@ builtIn:
         - UPDATE
         resources:
         - '*'
+      - apiGroups:
+        - provisioning.cattle.io
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - clusters
+      - apiGroups:
+        - rke-machine-config.cattle.io
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - '*'
       settings:
         lookups: []
   id: rancher
@@ -1494,7 +1628,7 @@ declared:
           name: not-terminating
         - expression: object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || oldObject.exists(key, key != 'status' && !(key in object)) || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
-        - expression: '!(oldObject.kind in ["StandIn"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("owner.example.com/")))'
+        - expression: '!(oldObject.kind in ["StandIn"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("owner.example.com/"))))'
           name: not-owned
         module: registry://registry.example.com/poolwarden:v0.1.0
         mutating: false
@@ -1575,6 +1709,14 @@ declared:
         operations:
         - CREATE
         - UPDATE
+        resources:
+        - standins
+      - apiGroups:
+        - example.com
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
         resources:
         - standins
       settings:

@@ -68,7 +68,10 @@ fn unreadable(problem: &str, settings: &Json<'_>) -> Vec<u8> {
     let mut report = Report::new(policy);
     let message = format!("{problem}, so poolwarden checked nothing");
     report.add(Note::new(Rule::MalformedObject, "", message));
-    if policy.approval_threshold().is_some() {
+    if policy.freeze_message().is_some() {
+        let message = format!("{problem}, so this could be a rollout during a freeze");
+        report.add(Note::new(Rule::Freeze, "", message));
+    } else if policy.approval_threshold().is_some() {
         let message = format!("{problem}, so this could be a rollout that needs approval");
         report.add(Note::new(Rule::RolloutApproval, "", message));
     }

@@ -12,3 +12,9 @@ pub const CREDENTIALS_HASH: &str = "poolwarden.io/credentials-hash";
 pub const WATCH: &str = "poolwarden.io/watch";
 /// Annotation `"true"`: lets a person remove a finalizer under `finalizer-removed: deny`.
 pub const ALLOW_FINALIZER_REMOVAL: &str = "poolwarden.io/allow-finalizer-removal";
+/// Annotation: who added each approval token. Only the policy writes it.
+pub const APPROVED_BY: &str = "poolwarden.io/approved-by";
+/// Annotation `"true"`: the object cannot be deleted.
+pub const PROTECT: &str = "poolwarden.io/protect";
+/// Annotation: which of the settings' `defaults` were filled into a runner pool.
+pub const DEFAULTS: &str = "poolwarden.io/defaults";

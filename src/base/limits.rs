@@ -44,3 +44,7 @@ pub const DECLARED_DEPTH: usize = 16;
 pub const DECLARED_TEXT_CHARS: usize = 200;
 /// Entries in `scopes`.
 pub const SCOPES: usize = 100;
+/// Entries in each list or map of the settings' `finalizers` and `defaults`.
+pub const HOUSE_RULES: usize = 32;
+/// Tokens in the annotation that a denial prints. An approval adds two or three.
+pub const APPROVAL_TOKENS: usize = 24;

@@ -1,5 +1,6 @@
 //! All that a check can see.
 
+use crate::base::text::shell_word;
 use crate::describe::functions::Member;
 use crate::describe::kind::DescribedKind;
 use crate::kube::cluster::Cluster;
@@ -38,6 +39,18 @@ impl<'a> Context<'a> {
         let pools = |side| self.kind.member_pools(side, self.write, members);
         let rollouts = |old| compare(&pools(old), &pools(self.write.new));
         self.write.old.map(rollouts).unwrap_or_default()
+    }
+
+    /// The command that sets an annotation of the object with `key=value`, or removes it with `key-`.
+    pub fn annotate_command(self, argument: &str) -> String {
+        let (kind, object) = (self.kind.description, self.write.new);
+        let (plural, group, name) = (&kind.plural, &kind.group, shell_word(object.name()));
+        let mut command =
+            format!("kubectl annotate --overwrite {plural}.{group} {name} {argument}");
+        if !object.namespace().is_empty() {
+            command += &format!(" -n {}", shell_word(object.namespace()));
+        }
+        command
     }
 
     /// A query for the objects in the namespace of the one under review, or for all if its kind

@@ -2,10 +2,12 @@
 
 use super::Proposal;
 use super::context::Context;
+use crate::base::held::Held;
 use crate::base::keys::ALLOW_FINALIZER_REMOVAL;
 use crate::describe::format::model::Finalizer;
 use crate::kube::object::WriteSides;
 use crate::outcome::note::Note;
+use crate::outcome::policy::Policy;
 use crate::outcome::rules::Rule;
 
 const PATH: &str = "metadata.finalizers";
@@ -48,4 +50,21 @@ pub fn require(context: Context<'_>, finalizers: &[Finalizer]) -> Vec<Proposal> 
         )));
     }
     proposals
+}
+
+/// The settings do not say what goes wrong without one of theirs.
+pub fn of_settings<'n>(names: impl Iterator<Item = &'n String>) -> Vec<Finalizer> {
+    let finalizer = |name: &String| Finalizer {
+        name: name.into(),
+        leak: Held::Static("whatever watches for it is not asked before the object goes"),
+    };
+    names.map(finalizer).collect()
+}
+
+/// Whether a note says that nobody will remove a finalizer that the settings name.
+pub fn is_vouched_for(note: &Note, policy: &Policy) -> bool {
+    note.rule == Rule::FinalizerUnowned
+        && policy
+            .house_finalizers()
+            .any(|name| note.path.ends_with(&format!("[{name}]")))
 }

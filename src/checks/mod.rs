@@ -7,6 +7,7 @@ pub mod context;
 pub mod credentials;
 pub mod faults;
 pub mod finalizers;
+pub mod pod_defaults;
 pub mod references;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +34,8 @@ pub struct Checks {
     pub members: for<'a> fn(Context<'a>) -> Listing<'a>,
     /// For each of the named pools, what the system itself will compute for the object.
     pub upstream_values: fn(&Object<'_>, &BTreeSet<&str>) -> BTreeMap<String, UpstreamValues>,
+    /// Lines for a denial of an UPDATE or DELETE: what it leaves half done, and the way out.
+    pub aftermath: fn(Context<'_>) -> Vec<String>,
     /// Whether refusing this object's CREATE would strand others.
     pub must_be_created: fn(&Object<'_>) -> bool,
     /// Whether a tool has copied this object to another cluster, and is now clearing it away here.
@@ -47,6 +50,7 @@ impl Checks {
         consequences: |_| Consequences::default(),
         members: |_| None,
         upstream_values: |_, _| BTreeMap::new(),
+        aftermath: |_| Vec::new(),
         must_be_created: |_| false,
         is_being_moved: |_| false,
     };
@@ -56,6 +60,8 @@ impl Checks {
 pub enum Proposal {
     Say(Note),
     Set(&'static [&'static str], Json<'static>),
+    /// Sets a field of the kind's `podSpec`.
+    SetInPod(&'static str, Json<'static>),
     AddFinalizer(String),
     /// The API server limits the size of all annotations together, so this one can be refused.
     Annotate {

@@ -91,6 +91,10 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
         .filter(|further| !further.is_empty());
     effects.extend(further_steps.map(|it| format!("forecast after {}", steps(it))));
     effects.extend((!row.is_gated).then(|| "needs no approval".to_owned()));
+    effects.extend(
+        row.cover
+            .map(|cover| format!("needs approval only as {cover:?}").to_lowercase()),
+    );
     if row.is_retired {
         effects = vec!["retired".to_owned()];
     }

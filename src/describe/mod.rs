@@ -12,3 +12,4 @@ pub mod kind;
 pub mod manual;
 pub mod pool;
 mod side;
+pub mod size;

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use super::format::model::{Case, Form, PoolNote, PoolRules, Reading, Row, Source};
 use super::forms::normalise;
 use super::functions::Functions;
+use super::size::Size;
 use crate::base::held::Text;
 use crate::json::Json;
 use crate::json::path::joined_path;
+use crate::outcome::forecast::Cover;
 
 /// A set of things that are replaced together.
 pub struct Pool<'a> {
@@ -17,6 +19,7 @@ pub struct Pool<'a> {
     /// Where the pool is declared, if it is an item of a list and so can be removed.
     pub path: Option<String>,
     pub count: Option<u64>,
+    pub size: Size<'a>,
     /// What holds changes to this pool. Completes "deferred …".
     pub held: Option<&'a Text>,
     pub notes: Vec<&'a PoolNote>,
@@ -40,10 +43,13 @@ pub struct Cell<'a> {
 }
 
 impl Cell<'_> {
-    /// Whether a change of it counts towards `approval`.
+    pub fn cover(&self) -> Option<Cover> {
+        self.row.cover_in(self.case?)
+    }
+
+    /// Whether a change of it is a rollout that needs approval, and so is part of its token.
     pub fn needs_approval(&self) -> bool {
-        let is_disruptive = |case: &Case| case.impact.effect.is_disruptive();
-        self.row.is_gated && self.case.is_some_and(is_disruptive)
+        self.cover() == Some(Cover::Rollout)
     }
 }
 

@@ -3,9 +3,12 @@
 use std::rc::Rc;
 
 use super::facts::Facts;
-use super::format::model::{Count, Description, Hold, PoolRules, Reading, ReadingId, Row, Source};
+use super::format::model::{
+    Count, Description, Hold, PoolRules, Reading, ReadingId, Row, SizeRules, Source,
+};
 use super::functions::{Functions, Member, Side};
 use super::pool::{Cell, Origin, Pool, Value};
+use super::size::Size;
 use crate::base::held::Text;
 use crate::json::Json;
 
@@ -50,11 +53,8 @@ impl<'a> Describer<'a> {
             rules,
             name,
             path,
-            count: rules
-                .count
-                .iter()
-                .filter_map(|count| self.count(count))
-                .max(),
+            count: self.largest(&rules.count).map(|(count, _)| count),
+            size: self.size(&rules.size),
             held: self.first_hold(&rules.holds),
             notes: notes.filter(|note| self.facts.allow(note.when)).collect(),
             cells,
@@ -142,6 +142,26 @@ impl<'a> Describer<'a> {
                 (value.unwrap_or_default(), Origin::Own)
             }
         }
+    }
+
+    fn size(&self, rules: &'a SizeRules) -> Size<'a> {
+        let number = |counts| self.largest(counts).map(|(number, _)| number);
+        let (exact, current) = (self.largest(&rules.exact), number(&rules.current));
+        let demanded = exact
+            .map(|(number, _)| number)
+            .or_else(|| number(&rules.min));
+        Size {
+            upper: exact.or_else(|| self.largest(&rules.max)),
+            certain: demanded.max(current),
+            current,
+        }
+    }
+
+    fn largest(&self, counts: &'a [Count]) -> Option<(u64, &'a Count)> {
+        let known = counts
+            .iter()
+            .filter_map(|count| Some((self.count(count)?, count)));
+        known.max_by_key(|(number, _)| *number)
     }
 
     fn count(&self, count: &Count) -> Option<u64> {

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::path::Step;
 use super::{Json, Plan, parse};
 
 impl Serialize for Json<'_> {
@@ -31,8 +32,52 @@ impl<'a> Json<'a> {
     /// The same value, with its first level read if it was not.
     pub fn opened(&self) -> Json<'a> {
         match self {
+            Json::Raw(raw) if raw.get().starts_with('[') => {
+                let items: Vec<_> = serde_json::from_str(raw.get()).unwrap_or_default();
+                Json::list(items.into_iter().map(Json::Raw))
+            }
             Json::Raw(raw) => parse(raw.get(), Plan::Shallow).unwrap_or_default(),
             other => other.clone(),
+        }
+    }
+
+    /// A copy without the integer or boolean at `steps`, nor the maps that this leaves empty. It
+    /// opens only what is on the way, and so works on a section that is past the limits.
+    pub fn without_at(&self, steps: &[Step]) -> Json<'a> {
+        match (steps.split_first(), self.opened()) {
+            (None, Json::Int(_) | Json::Flag(_)) => Json::Null,
+            (Some((Step::EachItem, rest)), list @ Json::List(_)) => {
+                list.each(&|item| item.without_at(rest))
+            }
+            (Some((Step::Key(wanted), rest)), map @ Json::Map(_)) => {
+                let member = |key: &str, value: &Json<'a>| {
+                    if key == &**wanted {
+                        value.without_at(rest)
+                    } else {
+                        value.clone()
+                    }
+                };
+                map.rewrite(member).unless_empty()
+            }
+            (_, Json::Null) => Json::Null,
+            _ => self.clone(),
+        }
+    }
+
+    /// A copy of a value that has been read, which borrows nothing.
+    pub fn owned(&self) -> Json<'static> {
+        match self {
+            Json::Null | Json::Raw(_) | Json::Excess => Json::Null,
+            Json::Flag(flag) => Json::Flag(*flag),
+            Json::Int(number) => Json::Int(*number),
+            Json::Float(number) => Json::Float(*number),
+            Json::Text(text) => text.to_string().into(),
+            Json::List(items) => Json::list(items.iter().map(Json::owned)),
+            Json::Map(members) => Json::map(
+                members
+                    .iter()
+                    .map(|(key, value)| (key.to_string().into(), value.owned())),
+            ),
         }
     }
 

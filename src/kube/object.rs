@@ -127,6 +127,11 @@ impl<'a> Object<'a> {
         self.stored.get(section)
     }
 
+    /// The whole object as it came.
+    pub fn as_sent(&self) -> &Json<'a> {
+        &self.stored
+    }
+
     pub fn metadata(&self) -> &Json<'a> {
         self.view.get("metadata")
     }
@@ -176,6 +181,17 @@ impl<'a> Object<'a> {
             let owner_group = owner.get("apiVersion").text().split('/').next();
             owner.get("controller").is_true() && owner_group == Some(group)
         })
+    }
+
+    /// Whether Velero brings it back from a backup.
+    pub fn is_restored(&self) -> bool {
+        self.label("velero.io/restore-name").is_set()
+    }
+
+    /// Whether an annotation can be set without losing anything, even if the rest is unreadable.
+    pub fn takes_annotations(&self) -> bool {
+        matches!(self.metadata(), Json::Map(_))
+            && matches!(self.annotations(), Json::Map(_) | Json::Null)
     }
 
     pub fn is_terminating(&self) -> bool {

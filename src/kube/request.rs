@@ -114,9 +114,23 @@ impl<'a> Request<'a> {
         self.at("operation").text() == "UPDATE"
     }
 
-    /// A CREATE or UPDATE of the main resource. Nothing else is ever judged.
-    pub(crate) fn is_write(&self) -> bool {
-        matches!(self.at("operation").text(), "CREATE" | "UPDATE")
+    pub(crate) fn is_delete(&self) -> bool {
+        self.at("operation").text() == "DELETE"
+    }
+
+    /// Whether a DELETE leaves the objects that this one owns.
+    pub(crate) fn orphans_dependents(&self) -> bool {
+        self.at("options")
+            .opened()
+            .get("propagationPolicy")
+            .opened()
+            .text()
+            == "Orphan"
+    }
+
+    /// A CREATE, UPDATE or DELETE of the main resource. Nothing else is ever judged.
+    pub(crate) fn is_judged(&self) -> bool {
+        matches!(self.at("operation").text(), "CREATE" | "UPDATE" | "DELETE")
             && self.at("subResource").text().is_empty()
     }
 

@@ -144,7 +144,7 @@ pub fn is_value(text: &str) -> bool {
     text.is_empty() || is_word(text, 63, |byte| byte.is_ascii_alphanumeric(), b"-_.")
 }
 
-fn is_key(text: &str) -> bool {
+pub fn is_key(text: &str) -> bool {
     let is_dns_byte = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
     let is_prefix = |prefix: &str| {
         prefix.len() <= 253

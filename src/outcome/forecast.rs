@@ -71,6 +71,27 @@ impl Certainty {
     }
 }
 
+/// A sort of change that approval can be asked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Cover {
+    Rollout,
+    Restart,
+    ScaleDown,
+    Hibernate,
+    Delete,
+}
+
+impl Cover {
+    pub const OF_UPDATES: [Cover; 4] = [
+        Cover::Rollout,
+        Cover::Restart,
+        Cover::ScaleDown,
+        Cover::Hibernate,
+    ];
+}
+
 /// An effect, and how sure it is. The order is weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Impact {

@@ -1,8 +1,10 @@
 //! The settings that hold for one request. Checks never see the settings themselves.
 
+use super::forecast::Cover;
 use super::rules::{Action, Rule};
 use super::suspicions::Suspicion;
 use crate::kube::identity;
+use crate::kube::request::Request;
 use crate::kube::resource::Resource;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,10 +14,47 @@ pub struct Policy {
     /// The checks of `suspect-config` that are off.
     pub silenced: Vec<Suspicion>,
     pub min_affected: Option<u64>,
+    /// `None` stands for rollouts alone.
+    pub covered: Option<Vec<Cover>>,
+    /// `None` lets anyone add a token.
+    pub approvers: Option<Identities>,
+    pub needs_second_person: bool,
+    /// The message of a freeze, which may be empty.
+    pub freeze: Option<String>,
     pub lookups: Vec<Resource>,
-    pub exempt_users: Vec<String>,
+    pub exempt: Identities,
+    pub required_finalizers: Vec<String>,
+    pub known_finalizers: Vec<String>,
+    pub pod_defaults: PodDefaults,
     /// Whether this is the fail-closed gate, whose webhook may not mutate.
     pub is_gate: bool,
+}
+
+/// Patterns, in which a trailing `*` stands for any rest.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Identities {
+    pub users: Vec<String>,
+    pub groups: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct PodDefaults {
+    pub node_selector: Vec<(String, String)>,
+    /// A list as JSON, or nothing.
+    pub tolerations: String,
+}
+
+impl Identities {
+    pub fn include(&self, request: &Request<'_>) -> bool {
+        let fits = |patterns: &[String], name| {
+            patterns
+                .iter()
+                .any(|pattern| identity::matches(pattern, name))
+        };
+        let mut groups = request.at("userInfo.groups").items().iter();
+        fits(&self.users, request.username())
+            || groups.any(|group| fits(&self.groups, group.text()))
+    }
 }
 
 impl Policy {
@@ -41,8 +80,43 @@ impl Policy {
             .filter(|_| self.is_on(Rule::RolloutApproval))
     }
 
-    pub fn exempts(&self, username: &str) -> bool {
-        let mut patterns = self.exempt_users.iter();
-        patterns.any(|pattern| identity::matches(pattern, username))
+    pub fn freeze_message(&self) -> Option<&str> {
+        self.freeze.as_deref().filter(|_| self.is_on(Rule::Freeze))
+    }
+
+    /// From how many members a change is held, for approval or by a freeze.
+    pub fn holding_threshold(&self) -> Option<u64> {
+        let of_freeze = self
+            .freeze_message()
+            .map(|_| self.min_affected.unwrap_or(0));
+        self.approval_threshold().or(of_freeze)
+    }
+
+    pub fn covers(&self, cover: Cover) -> bool {
+        self.covered
+            .as_deref()
+            .unwrap_or(&[Cover::Rollout])
+            .contains(&cover)
+    }
+
+    /// Whether it matters who added a token.
+    pub fn restricts_tokens(&self) -> bool {
+        self.approval_threshold().is_some()
+            && (self.needs_second_person || self.approvers.is_some())
+    }
+
+    pub fn may_approve(&self, request: &Request<'_>) -> bool {
+        self.approvers
+            .as_ref()
+            .is_none_or(|approvers| approvers.include(request))
+    }
+
+    /// Those that the settings name, each once.
+    pub fn house_finalizers(&self) -> impl Iterator<Item = &String> {
+        let only_known = self
+            .known_finalizers
+            .iter()
+            .filter(|name| !self.required_finalizers.contains(name));
+        self.required_finalizers.iter().chain(only_known)
     }
 }

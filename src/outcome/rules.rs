@@ -102,12 +102,15 @@ rules! {
     ScaleToZero "scale-to-zero" [Warn, Deny] "Finds an update that leaves a pool without a size, or a cluster without nodes that it needs.",
     SuspectConfig "suspect-config" [Warn] "Finds configuration that is accepted but is unlikely to do what was meant.",
     MalformedObject "malformed-object" [Warn] "Says that an object could not be read, and so was not judged.",
+    Freeze "freeze" [Deny, Warn] "Holds every change that would need approval, while `freeze` is set.",
+    Protected "protected" [Deny, Warn] "Refuses to delete an object that is marked as protected.",
+    PoolDefault "pool-default" [Fix, Warn] "Gives a new runner pool the node selector and tolerations of `defaults`.",
 }
 
 impl Rule {
     /// Whether it is among the rules that `gate: true` leaves on. None of them may mutate.
     pub(crate) fn runs_in_gate(self) -> bool {
-        self == Rule::RolloutApproval
+        matches!(self, Rule::RolloutApproval | Rule::Freeze | Rule::Protected)
     }
 
     /// The rule with this id.

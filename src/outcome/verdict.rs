@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::forecast::ForecastEntry;
 use super::rules::{Action, Rule};
+use crate::base::keys::APPROVE_ROLLOUT;
 use crate::base::limits;
 use crate::base::text::clip;
 
@@ -48,6 +49,9 @@ pub struct Verdict {
     pub rollout_hash: Option<String>,
     /// The token that approves this change, if it is large enough to need one.
     pub approval_token: Option<String>,
+    /// The whole value that `poolwarden.io/approve-rollout` should get for this change. It starts
+    /// with that token, and keeps the earlier approvals.
+    pub approval_annotation: Option<String>,
 }
 
 impl Verdict {
@@ -100,8 +104,12 @@ impl Verdict {
     }
 }
 
+/// Whether it is to be copied as it is: a command, or the annotation that approves a change.
 fn is_command(line: &str) -> bool {
     line.starts_with("kubectl ")
+        || line
+            .strip_prefix(APPROVE_ROLLOUT)
+            .is_some_and(|rest| rest.starts_with('='))
 }
 
 /// People copy a command with what follows it, so that is a comment to the shell.

@@ -1,6 +1,7 @@
 //! Describes both sides of a write, and gives its forecast, its demand for approval and its hash.
 
 use super::gate::{self, Demand};
+use super::standing::Standing;
 use crate::base::keys::ROLLOUT_HASH;
 use crate::checks::Checks;
 use crate::checks::context::Context;
@@ -9,19 +10,21 @@ use crate::describe::pool::Pool;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
 use crate::rollout::compare::{Rollout, compare};
+use crate::rollout::loss::{Loss, shrinkage};
 use crate::rollout::stored::hash::rollout_hash;
 
 #[derive(Default)]
 pub struct Forecast {
     pub rollouts: Vec<Rollout>,
+    pub losses: Vec<Loss>,
     /// Why the members could not be listed.
     pub incomplete: Option<Note>,
-    pub demand: Option<Demand>,
+    pub demand: Demand,
     pub hash: Option<String>,
 }
 
 impl Forecast {
-    pub fn of(context: Context<'_>, checks: &Checks, is_gated: bool) -> Self {
+    pub fn of(context: Context<'_>, checks: &Checks, standing: Standing) -> Self {
         let Context { write, kind, .. } = context;
         let mut forecast = Forecast::default();
         if kind.description.pools.is_empty() {
@@ -30,7 +33,7 @@ impl Forecast {
         let pools = kind.pools(write.new, write);
         if let Some(old) = write
             .old
-            .filter(|old| may_differ(context) && !kind.is_managed(old))
+            .filter(|_| may_differ(context) && !standing.is_managed)
         {
             let old_pools = kind.pools(old, write);
             forecast.rollouts = compare(&old_pools, &pools);
@@ -38,9 +41,14 @@ impl Forecast {
                 forecast.add_upstream_values(context, checks);
                 forecast.split_by_member(context, checks);
             }
-            if is_gated {
-                forecast.demand =
-                    gate::of_rollouts(context, &forecast.rollouts, [&old_pools, &pools]);
+            if !standing.scales_pools {
+                forecast.losses = shrinkage(&old_pools, &pools);
+            }
+            if standing.is_gated {
+                let Forecast {
+                    rollouts, losses, ..
+                } = &forecast;
+                forecast.demand = gate::of_update(context, rollouts, losses, [&old_pools, &pools]);
             }
         }
         forecast.hash = hash(context, &pools);

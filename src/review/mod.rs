@@ -1,11 +1,13 @@
 //! Layer 10: the way of a request, from its kind to the verdict.
 
 pub mod catalog;
+mod deletion;
 mod edits;
 mod forecast;
 mod gate;
 mod pipeline;
 pub mod report;
+mod standing;
 
 use std::cell::RefCell;
 
@@ -27,7 +29,7 @@ pub fn review(request: &Request<'_>, settings: &Settings, lookups: &mut dyn Look
         filled_in = catalog::filled_in(kind.description(), request);
         kind.described.description = &filled_in;
     }
-    let Some(first) = kinds.first().filter(|_| request.is_write()) else {
+    let Some(first) = kinds.first().filter(|_| request.is_judged()) else {
         return Verdict::default();
     };
     let lookups = RefCell::new(lookups);

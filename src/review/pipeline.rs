@@ -1,14 +1,18 @@
 //! The steps of a review, in their order. The pipeline owns the object and the findings.
 
+use std::collections::BTreeSet;
+
 use super::catalog::KnownKind;
+use super::deletion::{self, Deletion};
 use super::edits;
 use super::forecast::Forecast;
-use super::gate::{self, Demand};
+use super::gate::{self, Demand, approvals};
 use super::report::Report;
+use super::standing::Standing;
 use crate::base::keys::ROLLOUT_HASH;
 use crate::checks::context::Context;
 use crate::checks::faults::fault_notes;
-use crate::checks::{Proposal, finalizers};
+use crate::checks::{Proposal, finalizers, pod_defaults};
 use crate::describe::format::model::Description;
 use crate::json::Json;
 use crate::json::shape::ShapeError;
@@ -21,10 +25,9 @@ use crate::outcome::policy::Policy;
 use crate::outcome::rules::Rule;
 use crate::outcome::verdict::Verdict;
 use crate::rollout::compare::Rollout;
+use crate::rollout::loss::Loss;
 use crate::rollout::wording::forecast_notes;
 use crate::settings::Settings;
-
-const RESTORE_LABEL: &str = "velero.io/restore-name";
 
 pub struct Pipeline<'a> {
     request: &'a Request<'a>,
@@ -50,10 +53,13 @@ impl<'a> Pipeline<'a> {
             }
             object
         };
-        let (old, new) = (
-            request.is_update().then(|| side("oldObject")),
-            side("object"),
-        );
+        let old = (request.is_update() || request.is_delete()).then(|| side("oldObject"));
+        // A DELETE brings no object, so both of its sides are the stored one.
+        let new = side(if request.is_delete() {
+            "oldObject"
+        } else {
+            "object"
+        });
         // The stored side decides, so that one write cannot both leave its scope and change.
         let policy = settings.policy_for(old.as_ref().unwrap_or(&new));
         Pipeline {
@@ -72,42 +78,100 @@ impl<'a> Pipeline<'a> {
         if is_idle || !self.write().any(|side| kind.selects(side)) {
             return;
         }
-        let username = self.request.username();
-        let is_controller = kind
-            .controllers()
-            .iter()
-            .any(|pattern| identity::matches(pattern, username));
-        let is_exempt = is_controller || self.policy.exempts(username);
-
-        self.report.is_lenient = is_exempt;
-        let is_being_moved = (kind.checks.is_being_moved)(self.write().stored());
-        if !is_exempt && !is_being_moved && identity::is_person(username) {
-            let removals = finalizers::removals(self.write(), &kind.description().finalizers);
-            self.report.add_all(removals);
+        let standing = Standing::of(self.context(kind), kind);
+        self.report.is_lenient = standing.is_exempt;
+        if self.request.is_delete() {
+            self.judge_deletion(kind, standing);
+        } else {
+            self.judge_write(kind, standing);
         }
+        if self.old.is_some() && self.report.denies() {
+            self.report
+                .add_to_denial((kind.checks.aftermath)(self.context(kind)));
+        }
+    }
+
+    fn judge_write(&mut self, kind: KnownKind<'a>, standing: Standing) {
+        self.guard_finalizers(kind, standing);
         if self.write().any(Object::is_terminating) {
             return;
         }
-
-        // The stored side decides, so that an update cannot claim an owner to get by.
-        let is_managed = kind.described.is_managed(self.write().stored());
-        let is_gated = kind.description().is_gated && !is_exempt && !is_managed;
-        if let Err(error) = self.read(kind) {
-            return self.give_up(kind, &error, is_gated);
+        let read = self.read(kind);
+        if kind.description().is_gated && !standing.is_managed && self.new.takes_annotations() {
+            self.apply(
+                kind,
+                approvals::keep_record(self.context(kind), standing.is_exempt),
+            );
         }
-        self.report.is_lenient |= is_managed || self.must_be_created(kind);
+        if let Err(error) = read {
+            return self.give_up(kind, &error, standing);
+        }
+        self.report.is_lenient |= standing.is_managed || self.must_be_created(kind);
 
         for step in kind.checks.edits {
-            for proposal in step(self.context(kind)) {
-                self.apply(proposal);
-            }
+            self.apply(kind, step(self.context(kind)));
         }
-        self.report
-            .add_all(fault_notes(self.write(), kind.checks.faults));
-        self.judge_pools(kind, is_gated);
+        self.apply_house_rules(kind, standing);
+        let mut faults = fault_notes(self.write(), kind.checks.faults);
+        faults.retain(|note| !finalizers::is_vouched_for(note, self.policy));
+        self.report.add_all(faults);
+        self.judge_pools(kind, standing);
         let consequences = (kind.checks.consequences)(self.context(kind));
         self.report.add_all(consequences.notes);
-        self.announce(&consequences.rollouts);
+        self.announce(&consequences.rollouts, &[]);
+    }
+
+    fn judge_deletion(&mut self, kind: KnownKind<'a>, standing: Standing) {
+        let is_routine = standing.is_controller
+            || standing.is_managed
+            || identity::is_garbage_collector(self.request.username())
+            || self.new.is_terminating()
+            || (kind.checks.is_being_moved)(&self.new);
+        if is_routine || kind.description().pools.is_empty() {
+            return;
+        }
+        self.report
+            .add_all(deletion::protection(self.context(kind)));
+        if !kind.description().owns_members {
+            return;
+        }
+        if let Err(error) = self.read(kind) {
+            return self.give_up(kind, &error, standing);
+        }
+        let deletion = Deletion::of(self.context(kind), kind.checks, standing.is_gated);
+        self.report.add_all(deletion.incomplete);
+        self.demand(deletion.demand);
+        self.announce(&[], &deletion.losses);
+    }
+
+    fn guard_finalizers(&mut self, kind: KnownKind<'a>, standing: Standing) {
+        let is_person = identity::is_person(self.request.username());
+        if standing.is_exempt || !is_person || (kind.checks.is_being_moved)(self.write().stored()) {
+            return;
+        }
+        let own = &kind.description().finalizers;
+        let names = self
+            .policy
+            .house_finalizers()
+            .filter(|_| kind.labels.is_empty());
+        let of_house = finalizers::of_settings(
+            names.filter(|name| own.iter().all(|own| *own.name != ***name)),
+        );
+        for guarded in [&**own, &of_house] {
+            self.report
+                .add_all(finalizers::removals(self.write(), guarded));
+        }
+    }
+
+    /// What a controller makes is left as it made it, or the two would fight.
+    fn apply_house_rules(&mut self, kind: KnownKind<'a>, standing: Standing) {
+        let is_controllers = standing.is_managed || (standing.is_controller && self.old.is_none());
+        if is_controllers || kind.description().pools.is_empty() {
+            return;
+        }
+        let required = finalizers::of_settings(self.policy.required_finalizers.iter());
+        self.apply(kind, finalizers::require(self.context(kind), &required));
+        self.apply(kind, pod_defaults::proposals(self.context(kind)));
     }
 
     pub fn finish(self) -> Verdict {
@@ -154,33 +218,33 @@ impl<'a> Pipeline<'a> {
         old.map_err(|error| error.under("oldObject"))
     }
 
-    fn give_up(&mut self, kind: KnownKind<'a>, error: &ShapeError, is_gated: bool) {
+    fn give_up(&mut self, kind: KnownKind<'a>, error: &ShapeError, standing: Standing) {
         let ShapeError { path, problem } = error;
         let message =
             format!("{path} {problem}, so poolwarden neither checked nor changed this object");
         self.report
             .add(Note::new(Rule::MalformedObject, path, message));
-        if is_gated {
+        if standing.is_gated {
             self.demand(gate::of_unreadable(self.context(kind), error));
         }
     }
 
     /// Whether refusing this CREATE would strand the rest of a release or of a restore.
     fn must_be_created(&self, kind: KnownKind<'a>) -> bool {
-        let is_restored = self.new.label(RESTORE_LABEL).is_set();
+        let is_restored = self.new.is_restored();
         let strands_others = || is_restored || (kind.checks.must_be_created)(&self.new);
         self.old.is_none() && !self.request.is_strict && strands_others()
     }
 
-    fn judge_pools(&mut self, kind: KnownKind<'a>, is_gated: bool) {
-        let forecast = Forecast::of(self.context(kind), kind.checks, is_gated);
+    fn judge_pools(&mut self, kind: KnownKind<'a>, standing: Standing) {
+        let forecast = Forecast::of(self.context(kind), kind.checks, standing);
         self.report.add_all(forecast.incomplete);
         self.demand(forecast.demand);
-        self.announce(&forecast.rollouts);
+        self.announce(&forecast.rollouts, &forecast.losses);
         let is_stamped = kind.description().is_stamped && !(kind.checks.is_being_moved)(&self.new);
         if let Some(hash) = forecast.hash.as_ref().filter(|_| is_stamped) {
             let message = format!("set {ROLLOUT_HASH} to {hash}");
-            self.apply(Proposal::Annotate {
+            let stamp = Proposal::Annotate {
                 rule: Rule::RolloutHash,
                 key: ROLLOUT_HASH,
                 value: hash.clone(),
@@ -189,28 +253,50 @@ impl<'a> Pipeline<'a> {
                     "metadata.annotations",
                     message,
                 )],
-            });
+            };
+            self.apply(kind, vec![stamp]);
         }
         self.verdict.rollout_hash = self.verdict.rollout_hash.take().or(forecast.hash);
     }
 
-    fn apply(&mut self, proposal: Proposal) {
-        self.report.add_all(edits::apply(&mut self.new, proposal));
-    }
-
-    fn demand(&mut self, demand: Option<Demand>) {
-        if let Some(Demand { token, refusal }) = demand {
-            self.report.add_all(refusal);
-            self.verdict.approval_token = Some(token);
+    fn apply(&mut self, kind: KnownKind<'a>, proposals: Vec<Proposal>) {
+        for proposal in proposals {
+            self.report
+                .add_all(edits::apply(&mut self.new, kind.description(), proposal));
         }
     }
 
-    fn announce(&mut self, rollouts: &[Rollout]) {
-        if self.policy.is_on(Rule::Rollout) {
-            self.report.add_all(forecast_notes(rollouts));
-            self.verdict
-                .forecast
-                .extend(rollouts.iter().map(Rollout::entry));
+    fn demand(
+        &mut self,
+        Demand {
+            refusals,
+            annotation,
+        }: Demand,
+    ) {
+        self.report.add_all(refusals);
+        if let Some(annotation) = annotation {
+            self.verdict.approval_token = annotation.split(',').next().map(str::to_owned);
+            self.verdict.approval_annotation = Some(annotation);
         }
+    }
+
+    fn announce(&mut self, rollouts: &[Rollout], losses: &[Loss]) {
+        if !self.policy.is_on(Rule::Rollout) {
+            return;
+        }
+        self.report.add_all(forecast_notes(rollouts));
+        self.report.add_all(losses.iter().map(Loss::note));
+        // The forecast has one entry for each pool.
+        let mut listed = BTreeSet::new();
+        listed.extend(rollouts.iter().map(|rollout| rollout.pool.as_str()));
+        let only_losses = losses
+            .iter()
+            .filter(|loss| listed.insert(loss.pool.as_str()));
+        self.verdict.forecast.extend(
+            rollouts
+                .iter()
+                .map(Rollout::entry)
+                .chain(only_losses.map(Loss::entry)),
+        );
     }
 }

@@ -56,6 +56,23 @@ impl<'p> Report<'p> {
         notes.into_iter().for_each(|note| self.add(note));
     }
 
+    pub fn denies(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.action == Action::Deny)
+    }
+
+    /// Appends lines to the help of the last denial.
+    pub fn add_to_denial(&mut self, lines: Vec<String>) {
+        if let Some(denial) = self
+            .findings
+            .iter_mut()
+            .rfind(|finding| finding.action == Action::Deny)
+        {
+            denial.help.extend(lines.into_iter().map(without_controls));
+        }
+    }
+
     /// Denials, then the forecast, then other warnings, then fixes.
     pub fn into_findings(self) -> Vec<Finding> {
         let mut ranks: [Vec<Finding>; 4] = Default::default();
@@ -63,7 +80,9 @@ impl<'p> Report<'p> {
         for finding in self.findings {
             match (finding.action, finding.rule) {
                 (Action::Deny, _) => denials.push(finding),
-                (Action::Warn, Rule::Rollout | Rule::RolloutApproval) => forecast.push(finding),
+                (Action::Warn, Rule::Rollout | Rule::RolloutApproval | Rule::Freeze) => {
+                    forecast.push(finding)
+                }
                 (Action::Warn, _) => warnings.push(finding),
                 _ => fixes.push(finding),
             }

@@ -6,13 +6,15 @@ use super::contrast::{Contrasts, Field};
 use crate::base::held::Text;
 use crate::describe::format::model::{PoolNote, Unit};
 use crate::describe::pool::{Cell, Pool};
-use crate::outcome::forecast::{Certainty, Effect, ForecastEntry, Impact, UpstreamValues};
+use crate::outcome::forecast::{Certainty, Cover, Effect, ForecastEntry, Impact, UpstreamValues};
 
 /// One input that differs.
 pub struct Change {
     pub impact: Impact,
     pub held: Option<Text>,
-    pub needs_approval: bool,
+    /// The word of `approval.covers` under which it needs approval.
+    pub cover: Option<Cover>,
+    pub removes_pool: bool,
     pub fields: Vec<Field>,
     pub note: Option<Text>,
     pub advice: Option<&'static str>,
@@ -74,7 +76,12 @@ fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>, contrasts: &mut Contrasts<'a>) ->
         changes.push(Change {
             impact,
             held: after.held.or(new.held.filter(|_| waits_with_pool)).cloned(),
-            needs_approval: after.needs_approval() && impact.effect.is_disruptive(),
+            // What only the forecast knows to be a rollout is in no token.
+            cover: after
+                .row
+                .cover_in(case)
+                .filter(|cover| *cover != Cover::Rollout || after.needs_approval()),
+            removes_pool: false,
             fields,
             note: case.note.clone(),
             advice: advice(before, after, impact, &changes),
@@ -120,7 +127,8 @@ fn removed(pool: &Pool<'_>) -> Option<Rollout> {
             certainty: Certainty::Will,
         },
         held: pool.held.cloned(),
-        needs_approval: true,
+        cover: Some(Cover::Rollout),
+        removes_pool: true,
         fields: vec![Field {
             path: pool.path.clone()?,
             values: None,
@@ -178,10 +186,6 @@ impl Rollout {
             fields.extend(all.filter(|field| seen.insert(field.path.as_str())));
         }
         fields
-    }
-
-    pub fn needs_approval(&self) -> bool {
-        self.changes.iter().any(|change| change.needs_approval)
     }
 
     /// Whether the pool surely gets this effect or a stronger one.

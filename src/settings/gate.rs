@@ -46,12 +46,13 @@ pub fn is_gate(spec: &SettingsSpec, top_level: &Policy) -> bool {
     })
 }
 
-/// Whether settings, valid or not, have `approval` anywhere.
-pub fn is_asked_for(settings: &Json<'_>) -> bool {
-    let mut children = settings
+/// Whether settings, valid or not, turn this key on at any depth. Under `rules`, `freeze` is a rule.
+pub fn is_anywhere(key: &str, settings: &Json<'_>) -> bool {
+    let members = settings
         .members()
         .iter()
-        .map(|(_, value)| value)
-        .chain(settings.items());
-    settings.get("approval").is_set() || children.any(is_asked_for)
+        .filter(|(name, _)| name != "rules" || key == "approval");
+    let mut children = members.map(|(_, value)| value).chain(settings.items());
+    !matches!(settings.get(key), Json::Null | Json::Flag(false))
+        || children.any(|child| is_anywhere(key, child))
 }

@@ -67,6 +67,8 @@ fn stand_in(json: &Json<'_>) -> Description {
         is_cluster_scoped: json.get("scope").text() == "Cluster",
         is_gated: true,
         is_stamped: false,
+        owns_members: true,
+        pod_spec: None,
         finalizers: List::default(),
         managed: None,
         sections: vec![field("spec", Shape::Any)].into(),

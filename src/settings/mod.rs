@@ -1,6 +1,7 @@
 //! Layer 9: the policy's settings, read and validated.
 
 mod gate;
+mod house_rules;
 mod kinds;
 mod policy;
 #[cfg(feature = "reference")]
@@ -75,7 +76,8 @@ impl Settings {
         }
         settings.scopes.clear();
         settings.top_level = Policy {
-            min_affected: gate::is_asked_for(json).then_some(1),
+            min_affected: gate::is_anywhere("approval", json).then_some(1),
+            freeze: gate::is_anywhere("freeze", json).then(String::new),
             is_gate: settings.top_level.is_gate,
             ..Policy::default()
         };
@@ -118,7 +120,9 @@ impl Settings {
     pub(crate) fn strictest_policy(&self) -> &Policy {
         let mut policies = self.scopes.iter().map(|scope| &scope.policy);
         let denies = |policy: &&Policy| {
-            policy.min_affected.is_some() && policy.action(Rule::RolloutApproval) == Action::Deny
+            let has = |rule| policy.action(rule) == Action::Deny;
+            (policy.min_affected.is_some() && has(Rule::RolloutApproval))
+                || (policy.freeze.is_some() && has(Rule::Freeze))
         };
         policies.find(denies).unwrap_or(&self.top_level)
     }

@@ -2,21 +2,48 @@
 
 use std::collections::BTreeMap;
 
-use super::spec::{ApprovalSpec, ScopeSpec, SettingsSpec};
+use super::house_rules;
+use super::spec::{
+    ApprovalSpec, DefaultsSpec, FinalizersSpec, FreezeSpec, IdentitiesSpec, ScopeSpec, SettingsSpec,
+};
 use crate::base::problem::Problem;
 use crate::base::unknown_name::UnknownName;
-use crate::describe::format::written::Scalar;
+use crate::describe::format::written::{Scalar, ShortOrLong};
 use crate::json::path::{item_path, member_path};
 use crate::kube::identity::is_pattern;
 use crate::kube::resource::Resource;
-use crate::outcome::policy::Policy;
+use crate::outcome::policy::{Identities, Policy};
 use crate::outcome::rules::{Action, Rule};
 use crate::outcome::suspicions::Suspicion;
 
+/// The keys that the top level and a scope have in common.
+struct Keys<'s> {
+    rules: &'s BTreeMap<String, Scalar>,
+    approval: Option<&'s ApprovalSpec>,
+    exempt_users: Option<&'s [String]>,
+    exempt_groups: Option<&'s [String]>,
+    freeze: Option<&'s FreezeSpec>,
+    finalizers: &'s FinalizersSpec,
+    defaults: &'s DefaultsSpec,
+}
+
+/// serde's `flatten` would share them, but cannot refuse an unknown key.
+macro_rules! keys_of {
+    ($spec:ident) => {
+        Keys {
+            rules: &$spec.rules,
+            approval: $spec.approval.as_ref(),
+            exempt_users: $spec.exempt_users.as_deref(),
+            exempt_groups: $spec.exempt_groups.as_deref(),
+            freeze: $spec.freeze.as_ref(),
+            finalizers: &$spec.finalizers,
+            defaults: &$spec.defaults,
+        }
+    };
+}
+
 pub fn top_level(spec: &SettingsSpec, problems: &mut Vec<Problem>) -> Policy {
-    let mut policy = Policy::default();
-    set_rules(&mut policy, &spec.rules, "rules", problems);
-    set_approval(&mut policy, spec.approval.as_ref(), "approval", problems);
+    let mut policy = overridden(Policy::default(), &keys_of!(spec), "", problems);
     for (position, word) in spec.lookups.iter().enumerate() {
         match Resource::from_word(word) {
             Ok(resource) => policy.lookups.push(resource),
@@ -27,8 +54,6 @@ pub fn top_level(spec: &SettingsSpec, problems: &mut Vec<Problem>) -> Policy {
             )),
         }
     }
-    check_patterns(&spec.exempt_users, "a username", "exemptUsers", problems);
-    policy.exempt_users.clone_from(&spec.exempt_users);
     policy
 }
 
@@ -38,19 +63,35 @@ pub fn of_scope(
     at: &str,
     problems: &mut Vec<Problem>,
 ) -> Policy {
-    let mut policy = top_level.clone();
-    set_rules(
-        &mut policy,
-        &spec.rules,
-        &member_path(at, "rules"),
-        problems,
-    );
-    set_approval(
-        &mut policy,
-        spec.approval.as_ref(),
-        &member_path(at, "approval"),
-        problems,
-    );
+    overridden(top_level.clone(), &keys_of!(spec), at, problems)
+}
+
+fn overridden(
+    mut policy: Policy,
+    keys: &Keys<'_>,
+    at: &str,
+    problems: &mut Vec<Problem>,
+) -> Policy {
+    let key = |key| member_path(at, key);
+    set_rules(&mut policy, keys.rules, &key("rules"), problems);
+    if let Some(approval) = keys.approval {
+        set_approval(&mut policy, approval, &key("approval"), problems);
+    }
+    if let Some(users) = keys.exempt_users {
+        check_patterns(users, "a username", &key("exemptUsers"), problems);
+        policy.exempt.users = users.to_vec();
+    }
+    if let Some(groups) = keys.exempt_groups {
+        check_patterns(groups, "a group", &key("exemptGroups"), problems);
+        policy.exempt.groups = groups.to_vec();
+    }
+    match keys.freeze {
+        Some(ShortOrLong::Short(is_frozen)) => policy.freeze = is_frozen.then(String::new),
+        Some(ShortOrLong::Long(freeze)) => policy.freeze = Some(freeze.message.trim().to_owned()),
+        None => {}
+    }
+    house_rules::set_finalizers(&mut policy, keys.finalizers, &key("finalizers"), problems);
+    house_rules::set_defaults(&mut policy, keys.defaults, &key("defaults"), problems);
     policy
 }
 
@@ -115,20 +156,33 @@ fn action_of(rule: Rule, value: &Scalar, path: &str) -> Result<Action, Problem> 
     Err(Problem::at(path, rest))
 }
 
-fn set_approval(
-    policy: &mut Policy,
-    spec: Option<&ApprovalSpec>,
-    at: &str,
-    problems: &mut Vec<Problem>,
-) {
-    let Some(spec) = spec else { return };
+fn set_approval(policy: &mut Policy, spec: &ApprovalSpec, at: &str, problems: &mut Vec<Problem>) {
+    let key = |key| member_path(at, key);
     if let Some(count) = spec.min_affected {
         policy.min_affected = u64::try_from(count).ok().filter(|count| *count > 0);
     }
     if policy.min_affected.is_none() {
-        problems.push(Problem::at(
-            &member_path(at, "minAffected"),
-            "must be 1 or more",
-        ));
+        problems.push(Problem::at(&key("minAffected"), "must be 1 or more"));
     }
+    if let Some(covers) = &spec.covers {
+        let rest = "is empty; to ask for no approval, set rules.rollout-approval to off";
+        problems.extend(covers.is_empty().then(|| Problem::at(&key("covers"), rest)));
+        policy.covered = Some(covers.clone());
+    }
+    if let Some(IdentitiesSpec { users, groups }) = &spec.approvers {
+        let at = key("approvers");
+        check_patterns(users, "a username", &member_path(&at, "users"), problems);
+        check_patterns(groups, "a group", &member_path(&at, "groups"), problems);
+        if users.is_empty() && groups.is_empty() {
+            problems.push(Problem::at(
+                &at,
+                "names nobody, so nothing could be approved; for anyone, write users: [\"*\"]",
+            ));
+        }
+        policy.approvers = Some(Identities {
+            users: users.clone(),
+            groups: groups.clone(),
+        });
+    }
+    policy.needs_second_person = spec.second_person.unwrap_or(policy.needs_second_person);
 }

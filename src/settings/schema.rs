@@ -57,7 +57,18 @@ pub(super) fn patterns(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "array", "items": {"type": "string", "pattern": r"^([^*]+\*?|\*)$"}})
 }
 
-/// k8s-openapi has one too, but its descriptions are Kubernetes' and several lines long.
+pub(super) fn tolerations(_: &mut SchemaGenerator) -> Schema {
+    let properties = json!({
+        "key": {"type": "string"},
+        "operator": {"enum": ["Equal", "Exists"]},
+        "value": {"type": "string"},
+        "effect": {"enum": ["NoSchedule", "PreferNoSchedule", "NoExecute"]},
+        "tolerationSeconds": {"type": "integer"},
+    });
+    json_schema!({"type": "array", "items": {"type": "object", "properties": properties}})
+}
+
+/// k8s-openapi's own schemas, here and above, would let any text pass as an operator.
 pub(super) fn selector(_: &mut SchemaGenerator) -> Schema {
     let expression = json!({
         "type": "object",

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use k8s_openapi::api::core::v1::Toleration;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use serde::Deserialize;
 
 use crate::describe::format::spec::KindSpec;
-use crate::describe::format::written::Scalar;
+use crate::describe::format::written::{Scalar, ShortOrLong};
 use crate::json::typed::on_its_own;
+use crate::outcome::forecast::Cover;
 
 /// The settings of the poolwarden policy.
 #[derive(Default, Deserialize)]
@@ -35,8 +37,25 @@ pub struct SettingsSpec {
         feature = "reference",
         schemars(schema_with = "super::schema::patterns")
     )]
-    pub exempt_users: Vec<String>,
-    /// true for the fail-closed policy, which only asks for approval and never mutates.
+    pub exempt_users: Option<Vec<String>>,
+    /// Groups whose members are never denied. A trailing * matches any rest.
+    #[serde(deserialize_with = "on_its_own")]
+    #[cfg_attr(
+        feature = "reference",
+        schemars(schema_with = "super::schema::patterns")
+    )]
+    pub exempt_groups: Option<Vec<String>>,
+    /// Denies every change that would need approval, token or not. Without approval, every rollout.
+    #[serde(deserialize_with = "on_its_own")]
+    pub freeze: Option<FreezeSpec>,
+    /// Finalizers of your own.
+    #[serde(deserialize_with = "on_its_own")]
+    pub finalizers: FinalizersSpec,
+    /// What a new runner pool's pod template gets where it is silent.
+    #[serde(deserialize_with = "on_its_own")]
+    pub defaults: DefaultsSpec,
+    /// true for the fail-closed policy, which only enforces approval, a freeze and protection,
+    /// and never mutates.
     #[serde(deserialize_with = "on_its_own")]
     pub gate: Option<bool>,
     /// Kinds to guard besides the built-in ones, or in their place.
@@ -55,12 +74,75 @@ pub struct ApprovalSpec {
     /// needs approval.
     #[cfg_attr(feature = "reference", schemars(range(min = 1)))]
     pub min_affected: Option<i64>,
+    /// What needs approval. The default is [rollout].
+    pub covers: Option<Vec<Cover>>,
+    /// Only these can add a token.
+    pub approvers: Option<IdentitiesSpec>,
+    /// true: whoever added a token cannot also use it.
+    pub second_person: Option<bool>,
+}
+
+/// A trailing * matches any rest.
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct IdentitiesSpec {
+    #[cfg_attr(
+        feature = "reference",
+        schemars(schema_with = "super::schema::patterns")
+    )]
+    pub users: Vec<String>,
+    #[cfg_attr(
+        feature = "reference",
+        schemars(schema_with = "super::schema::patterns")
+    )]
+    pub groups: Vec<String>,
+}
+
+/// false lifts a freeze within a scope.
+pub type FreezeSpec = ShortOrLong<bool, FreezeMessage>;
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "true, false or a map"
+)]
+pub struct FreezeMessage {
+    /// Shown in each denial: until when, and whom to ask.
+    pub message: String,
+}
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct FinalizersSpec {
+    /// Added to each new object with pools, and guarded.
+    pub required: Option<Vec<String>>,
+    /// Guarded, and never reported as unowned.
+    pub known: Option<Vec<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct DefaultsSpec {
+    /// Labels, each added unless the pod selects by that key.
+    pub node_selector: Option<BTreeMap<String, String>>,
+    /// Each is added unless the pod has a toleration of that key.
+    #[cfg_attr(
+        feature = "reference",
+        schemars(schema_with = "super::schema::tolerations")
+    )]
+    pub tolerations: Option<Vec<Toleration>>,
 }
 
 /// Other settings for some objects. With both namespaces and selector, both must match.
 #[derive(Deserialize)]
 #[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ScopeSpec {
     /// Names of namespaces. A trailing * matches any rest.
     #[serde(default)]
@@ -82,4 +164,22 @@ pub struct ScopeSpec {
     pub rules: BTreeMap<String, Scalar>,
     #[serde(default, deserialize_with = "on_its_own")]
     pub approval: Option<ApprovalSpec>,
+    #[serde(default, deserialize_with = "on_its_own")]
+    #[cfg_attr(
+        feature = "reference",
+        schemars(schema_with = "super::schema::patterns")
+    )]
+    pub exempt_users: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "on_its_own")]
+    #[cfg_attr(
+        feature = "reference",
+        schemars(schema_with = "super::schema::patterns")
+    )]
+    pub exempt_groups: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "on_its_own")]
+    pub freeze: Option<FreezeSpec>,
+    #[serde(default, deserialize_with = "on_its_own")]
+    pub finalizers: FinalizersSpec,
+    #[serde(default, deserialize_with = "on_its_own")]
+    pub defaults: DefaultsSpec,
 }

@@ -13,7 +13,7 @@ pub static SYSTEMS: &[&System] = {
     use crate::describe::format::model::*;
     use crate::json::path::{Path, Step};
     use crate::json::shape::Shape;
-    use crate::outcome::forecast::{Certainty, Effect, Impact};
+    use crate::outcome::forecast::{Certainty, Cover, Effect, Impact};
 
     include!(concat!(env!("OUT_DIR"), "/systems.rs"))
 };

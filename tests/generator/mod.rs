@@ -4,32 +4,36 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
-use poolwarden::registry::{Kind, SYSTEMS, kind_covers};
+use poolwarden::registry::kind_covers;
+use poolwarden::{KindInfo, Settings};
 use poolwarden_testkit::path::{edited, set};
-use poolwarden_testkit::{fixtures, objects};
+use poolwarden_testkit::{declared_kind, fixtures, objects};
 use serde_json::{Value, json};
 
 /// A multiple of three bytes, so that its base64 starts every longer text's.
 pub const CANARY: &str = "canary_7c1e5";
 
 pub struct Generator {
+    pub is_gated: bool,
     rng: Rng,
     sound: Vec<Value>,
     starts: Vec<Value>,
     changes: Vec<Value>,
 }
 
-/// Runs a property on every registered kind. `POOLWARDEN_SEEDS` asks for a longer run.
+/// Runs a property on every built-in kind, and a declared one. `POOLWARDEN_SEEDS` asks for a longer run.
 pub fn for_each_kind(mut property: impl FnMut(&mut Generator)) {
     let seeds = std::env::var("POOLWARDEN_SEEDS").map_or(30, |seeds| seeds.parse().unwrap());
     let fixtures = fixtures();
-    for kind in SYSTEMS.iter().flat_map(|system| system.kinds) {
+    let settings = Settings::parse(&json!({"kinds": [declared_kind()]}).to_string()).unwrap();
+    for kind in &settings.kinds() {
         let of_kind = || {
             fixtures
                 .iter()
                 .filter(|fixture| is_of(kind, &fixture.case.request["object"]))
         };
         let mut generator = Generator {
+            is_gated: kind.gated,
             rng: Rng::new(),
             sound: objects()
                 .values()
@@ -66,8 +70,8 @@ pub fn for_each_kind(mut property: impl FnMut(&mut Generator)) {
     }
 }
 
-fn is_of(kind: &Kind, object: &Value) -> bool {
-    let api_version = [kind.group, kind.version].join("/");
+fn is_of(kind: &KindInfo, object: &Value) -> bool {
+    let api_version = [kind.group, kind.versions[0]].join("/");
     kind_covers(kind.kind, object["kind"].as_str().unwrap_or_default())
         && object["apiVersion"] == api_version.trim_start_matches('/')
 }
@@ -98,7 +102,11 @@ impl Generator {
         (old.clone(), self.changed(old, edits))
     }
 
-    fn changed(&mut self, object: Value, edits: usize) -> Value {
+    pub fn choice(&mut self, among: usize) -> usize {
+        self.rng.usize(..among)
+    }
+
+    pub fn changed(&mut self, object: Value, edits: usize) -> Value {
         (0..edits).fold(object, |object, _| {
             edited(&object, self.rng.choice(&self.changes).unwrap())
         })

@@ -86,7 +86,7 @@ fn is_managed(gated: &[&KindInfo<'_>]) -> Vec<String> {
     }
     let tests = by_owner.into_iter().map(|(group, kinds)| {
         format!(
-            "oldObject.kind in {:?} && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith(\"{group}/\"))",
+            "oldObject.kind in {:?} && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith(\"{group}/\")))",
             Vec::from_iter(kinds)
         )
     });

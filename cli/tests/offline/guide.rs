@@ -50,7 +50,7 @@ fn getting_started_leads_to_a_warning_and_a_denial() {
 
 #[test]
 fn the_recipe_for_a_token_gives_the_policys() {
-    let script = blocks("approval.md", "sh").pop().unwrap();
+    let script = blocks("../reference/tokens.md", "sh").pop().unwrap();
     let printed = shell(&script, &env::temp_dir());
     let token = example("approval").review().approval_token.unwrap();
     assert_eq!(printed.trim(), token);

@@ -16,7 +16,9 @@ spec:
     name: not-terminating
   - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
-  - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/")))'
+  - expression: '!(request.userInfo.username == "system:serviceaccount:actions-runner-system:actions-runner-controller")'
+    name: not-a-controller
+  - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/"))))'
     name: not-owned
   module: registry://registry.example.com/poolwarden:v0.1.0
   mutating: false

@@ -27,5 +27,15 @@ spec:
     - runnerreplicasets
     - runners
     - runnersets
+  - apiGroups:
+    - actions.summerwind.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - DELETE
+    resources:
+    - runnerdeployments
+    - runnerreplicasets
+    - runnersets
   settings:
     lookups: []

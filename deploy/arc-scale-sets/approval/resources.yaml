@@ -16,6 +16,8 @@ spec:
     name: not-terminating
   - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
+  - expression: '!(request.userInfo.username == "system:serviceaccount:arc-systems:arc-gha-rs-controller")'
+    name: not-a-controller
   module: registry://registry.example.com/poolwarden:v0.1.0
   mutating: false
   rules:

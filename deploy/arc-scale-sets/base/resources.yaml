@@ -23,6 +23,14 @@ spec:
     - UPDATE
     resources:
     - autoscalingrunnersets
+  - apiGroups:
+    - actions.github.com
+    apiVersions:
+    - v1alpha1
+    operations:
+    - DELETE
+    resources:
+    - autoscalingrunnersets
   settings:
     lookups: []
 ---

@@ -18,7 +18,7 @@ spec:
     name: may-roll
   - expression: '!(request.userInfo.username == "system:serviceaccount:capi-system:capi-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager" || request.userInfo.username == "system:serviceaccount:hypershift:operator" || request.userInfo.username == "system:serviceaccount:cattle-system:rancher")'
     name: not-a-controller
-  - expression: '!(oldObject.kind in ["MachineSet"] && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("cluster.x-k8s.io/")))'
+  - expression: '!(oldObject.kind in ["MachineSet"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("cluster.x-k8s.io/"))))'
     name: not-owned
   module: registry://registry.example.com/poolwarden:v0.1.0
   mutating: false

@@ -49,5 +49,26 @@ spec:
     - UPDATE
     resources:
     - kubeadmcontrolplanes
+  - apiGroups:
+    - cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - DELETE
+    resources:
+    - clusters
+    - machinedeployments
+    - machinepools
+    - machinesets
+  - apiGroups:
+    - controlplane.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - DELETE
+    resources:
+    - kubeadmcontrolplanes
   settings:
     lookups: []

@@ -22,5 +22,13 @@ spec:
     - UPDATE
     resources:
     - shoots
+  - apiGroups:
+    - core.gardener.cloud
+    apiVersions:
+    - v1beta1
+    operations:
+    - DELETE
+    resources:
+    - shoots
   settings:
     lookups: []

@@ -22,5 +22,13 @@ spec:
     - UPDATE
     resources:
     - workers
+  - apiGroups:
+    - extensions.gardener.cloud
+    apiVersions:
+    - v1alpha1
+    operations:
+    - DELETE
+    resources:
+    - workers
   settings:
     lookups: []

@@ -24,5 +24,14 @@ spec:
     resources:
     - hostedclusters
     - nodepools
+  - apiGroups:
+    - hypershift.openshift.io
+    apiVersions:
+    - v1beta1
+    operations:
+    - DELETE
+    resources:
+    - hostedclusters
+    - nodepools
   settings:
     lookups: []

@@ -37,6 +37,31 @@ patches:
         - UPDATE
         resources:
         - nodepools
+      - apiGroups:
+        - karpenter.azure.com
+        apiVersions:
+        - v1beta1
+        - v1alpha2
+        operations:
+        - DELETE
+        resources:
+        - '*'
+      - apiGroups:
+        - karpenter.k8s.aws
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - '*'
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - nodepools
   target:
     kind: ClusterAdmissionPolicy
     labelSelector: poolwarden.io/system=karpenter,app.kubernetes.io/component=pools

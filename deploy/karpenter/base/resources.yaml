@@ -42,5 +42,30 @@ spec:
     - UPDATE
     resources:
     - nodepools
+  - apiGroups:
+    - karpenter.azure.com
+    apiVersions:
+    - v1beta1
+    - v1alpha2
+    operations:
+    - DELETE
+    resources:
+    - aksnodeclasses
+  - apiGroups:
+    - karpenter.k8s.aws
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - ec2nodeclasses
+  - apiGroups:
+    - karpenter.sh
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - nodepools
   settings:
     lookups: []

@@ -32,5 +32,21 @@ spec:
     - UPDATE
     resources:
     - '*'
+  - apiGroups:
+    - provisioning.cattle.io
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - clusters
+  - apiGroups:
+    - rke-machine-config.cattle.io
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - '*'
   settings:
     lookups: []

@@ -4,7 +4,7 @@ pub use super::spec::{Subject, Unit};
 use crate::base::held::{List, Text};
 use crate::json::path::Path;
 use crate::json::shape::Field;
-use crate::outcome::forecast::{Certainty, Effect, Impact};
+use crate::outcome::forecast::{Certainty, Cover, Effect, Impact};
 
 /// A position in [`Description::facts`].
 pub type FactId = usize;
@@ -22,6 +22,9 @@ pub struct Description {
     pub is_cluster_scoped: bool,
     pub is_gated: bool,
     pub is_stamped: bool,
+    pub owns_members: bool,
+    /// It has only keys.
+    pub pod_spec: Option<Path>,
     pub finalizers: List<Finalizer>,
     pub managed: Option<FactId>,
     /// The top-level members that are read, with the types that they must have.
@@ -167,9 +170,18 @@ pub struct PoolRules {
     pub inherit: List<(Path, Path)>,
     pub unit: Unit,
     pub count: List<Count>,
+    pub size: SizeRules,
     pub holds: List<Hold>,
     pub notes: List<PoolNote>,
     pub rows: List<Row>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SizeRules {
+    pub exact: List<Count>,
+    pub max: List<Count>,
+    pub min: List<Count>,
+    pub current: List<Count>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -214,6 +226,8 @@ pub struct Row {
     /// `None` leaves it to the effect.
     pub is_hashed: Option<bool>,
     pub is_gated: bool,
+    /// `None` leaves it to the effect.
+    pub cover: Option<Cover>,
     /// Values are shown only for paths with one of these endings.
     pub printable: List<Text>,
     pub adviser: Option<Function>,
@@ -226,6 +240,24 @@ pub struct Row {
     /// These two narrow the forecast, and leave hash and token alone.
     pub forecast_if: Option<FactId>,
     pub forecast_reading: ReadingId,
+}
+
+impl Row {
+    /// The word of `approval.covers` under which a change with this effect needs approval.
+    pub fn cover_in(&self, case: &Case) -> Option<Cover> {
+        let of_effect = match case.impact.effect {
+            Effect::NewOnly => None,
+            Effect::Restart => Some(Cover::Restart),
+            _ => Some(Cover::Rollout),
+        };
+        self.cover.or(of_effect).filter(|_| self.is_gated)
+    }
+
+    pub fn can_need(&self, cover: Cover) -> bool {
+        self.cases
+            .iter()
+            .any(|case| self.cover_in(case) == Some(cover))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

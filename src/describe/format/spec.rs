@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::written::{OneOrMore, Scalar, ShortOrLong};
-use crate::outcome::forecast::{Certainty, Effect};
+use crate::outcome::forecast::{Certainty, Cover, Effect};
 
 /// A kind whose objects describe pools.
 #[derive(Deserialize)]
@@ -30,6 +30,10 @@ pub struct KindSpec {
     pub gated: Option<bool>,
     /// Whether objects get the hash annotation. The default is true.
     pub stamped: Option<bool>,
+    /// Whether the members go when the object is deleted. The default is true.
+    pub owns_members: Option<bool>,
+    /// The path of the runners' pod spec, which gets the settings' defaults.
+    pub pod_spec: Option<String>,
     /// The finalizers that the rule finalizer-removed guards.
     #[serde(default)]
     pub finalizers: Vec<FinalizerSpec>,
@@ -191,7 +195,9 @@ pub struct PoolSpec {
     pub unit: Option<Unit>,
     /// The size is the largest of these paths and numbers. It is unknown if none is set.
     #[serde(default)]
-    pub count: Vec<ShortOrLong<Scalar, CountSpec>>,
+    pub count: CountsSpec,
+    /// Tells when the pool shrinks. Without it, that follows from count.
+    pub size: Option<SizeSpec>,
     /// The first match defers the pool's changes.
     #[serde(default)]
     pub holds: Vec<HoldSpec>,
@@ -273,6 +279,8 @@ pub struct InputSpec {
     pub hashed: Option<bool>,
     /// false keeps the row out of approval.
     pub gated: Option<bool>,
+    /// The row needs approval only if approval.covers has this word, such as hibernate.
+    pub cover: Option<Cover>,
     /// true, or the endings of the paths whose values may be shown. The default is none.
     pub print: Option<ShortOrLong<bool, Vec<String>>>,
     /// A line of help.
@@ -297,4 +305,21 @@ pub struct InputSpec {
 #[serde(rename_all = "lowercase")]
 pub enum Now {
     Now,
+}
+
+pub type CountsSpec = Vec<ShortOrLong<Scalar, CountSpec>>;
+
+/// Each key is written like count.
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, expecting = "a map")]
+pub struct SizeSpec {
+    /// The number of members that the controller keeps. If it is set, max and min do not count.
+    pub exact: CountsSpec,
+    /// The upper bound of an autoscaler.
+    pub max: CountsSpec,
+    /// Its lower bound.
+    pub min: CountsSpec,
+    /// How many members there are now.
+    pub current: CountsSpec,
 }

@@ -3,4 +3,6 @@
 
 pub mod hash;
 mod lines;
+pub mod state;
+pub mod steps;
 pub mod token;

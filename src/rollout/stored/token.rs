@@ -1,4 +1,4 @@
-//! The approval token. `docs/guide/approval.md` gives the recipe.
+//! The approval token. `docs/reference/tokens.md` gives the recipe.
 
 use std::collections::BTreeMap;
 
@@ -37,13 +37,13 @@ impl Tokens {
         })
     }
 
-    pub fn accept(&self, token: &str) -> bool {
-        token == self.printed || self.earlier.as_deref() == Some(token)
+    pub fn are_among(&self, is_given: &dyn Fn(&str) -> bool) -> bool {
+        is_given(&self.printed) || self.earlier.as_deref().is_some_and(is_given)
     }
 }
 
 /// The order of the sides does not count, so that the token of a change approves its rollback.
-fn token(kind: &Description, object: &Object<'_>, sides: [&str; 2]) -> String {
+pub(super) fn token(kind: &Description, object: &Object<'_>, sides: [&str; 2]) -> String {
     let [one, other] = sides.map(|side| sha256(side, FULL));
     let (low, high) = ((&one).min(&other), (&one).max(&other));
     let (namespace, name) = (object.namespace(), object.name());
@@ -57,7 +57,14 @@ fn token(kind: &Description, object: &Object<'_>, sides: [&str; 2]) -> String {
 fn changed_pools(sides: [&[Pool<'_>]; 2]) -> [String; 2] {
     let is_chosen = |cell: &Cell<'_>| cell.needs_approval() && !cell.row.is_later;
     let [old, new] = sides.map(|pools| lines::by_pool(pools, is_chosen));
-    [(&old, &new), (&new, &old)].map(|(side, other)| {
+    changed_texts(&old, &new)
+}
+
+pub(super) fn changed_texts(
+    old: &BTreeMap<&str, String>,
+    new: &BTreeMap<&str, String>,
+) -> [String; 2] {
+    [(old, new), (new, old)].map(|(side, other)| {
         let changed = side
             .iter()
             .filter(|(name, text)| other.get(*name) != Some(text));

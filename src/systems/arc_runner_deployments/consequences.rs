@@ -1,5 +1,6 @@
 //! New references to credentials, and edits that no running runner gets.
 
+use super::TEMPLATE_HASH;
 use crate::checks::context::Context;
 use crate::checks::{Consequences, references};
 use crate::kube::object::WriteSides;
@@ -26,14 +27,16 @@ fn secret_at(context: Context<'_>, path: &str) -> Consequences {
 }
 
 pub fn of_replica_set(context: Context<'_>) -> Consequences {
-    if !context.kind.is_managed(context.write.stored()) {
+    let write = context.write;
+    if write.any(|side| !context.kind.is_managed(side)) {
         return of_template_credentials(context);
     }
-    Consequences::from_iter(if_changed(
-        context.write,
-        "spec.template",
-        "of an owned replica set reaches only later runners, and running ones keep the old value; edit its RunnerDeployment instead",
-    ))
+    let text = if write.new.label(TEMPLATE_HASH).is_set() {
+        "of an owned replica set reaches only later runners, and running ones keep the old value; edit its RunnerDeployment instead"
+    } else {
+        "of an owned replica set without the label runner-template-hash replaces its runners, without draining; edit its RunnerDeployment instead"
+    };
+    Consequences::from_iter(if_changed(write, "spec.template", text))
 }
 
 pub fn of_runner(context: Context<'_>) -> Consequences {

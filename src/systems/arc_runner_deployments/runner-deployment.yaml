@@ -3,6 +3,7 @@ kind: RunnerDeployment
 plural: runnerdeployments
 versions: [v1alpha1]
 anyVersion: true
+podSpec: spec.template.spec
 
 shape:
   spec.selector.matchExpressions[].key: string

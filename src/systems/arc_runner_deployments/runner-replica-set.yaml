@@ -3,6 +3,7 @@ kind: RunnerReplicaSet
 plural: runnerreplicasets
 versions: [v1alpha1]
 anyVersion: true
+podSpec: spec.template.spec
 managed: {ownedBy: actions.summerwind.dev}
 
 shape:

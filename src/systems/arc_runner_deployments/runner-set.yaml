@@ -5,6 +5,7 @@ kind: RunnerSet
 plural: runnersets
 versions: [v1alpha1]
 anyVersion: true
+podSpec: spec.template.spec
 
 shape:
   spec.selector.matchExpressions[].key: string

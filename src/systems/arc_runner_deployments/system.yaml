@@ -1,6 +1,7 @@
 - id: arc-runner-deployments
   title: ARC runner deployments
-  # No controllers: the ServiceAccount has no usual name. Its writes are known by their owner.
+  # Under the chart's documented release name. Other installations add theirs to exemptUsers.
+  controllers: ["system:serviceaccount:actions-runner-system:actions-runner-controller"]
   lookups: [secrets]
   kinds:
     - {file: runner-deployment, checks: DEPLOYMENT}

@@ -3,6 +3,7 @@ kind: AutoscalingRunnerSet
 plural: autoscalingrunnersets
 versions: [v1alpha1]
 anyVersion: true
+podSpec: spec.template.spec
 
 finalizers:
   - name: autoscalingrunnerset.actions.github.com/finalizer
@@ -116,7 +117,9 @@ pools:
         effect: restart
         hashed: true
         print: ["].image"]
+      # Putting a token into the values changes this, so no token could cover it.
       - path: metadata.annotations["actions.github.com/values-hash"]
+        gated: false
         effect: restart-if-released
         hashed: true
       - path: metadata.labels
@@ -135,6 +138,7 @@ pools:
   - name: runners
     unit: runners
     count: [spec.maxRunners, status.currentRunners]
+    size: {max: [spec.maxRunners], min: [spec.minRunners], current: [status.currentRunners]}
     notes:
       - effect: replace
         text: idle and pending runners are replaced at once, and busy ones finish their job; no new job is taken while the listener restarts

@@ -1,5 +1,6 @@
 //! ARC's `actions.github.com` API, and the objects that its chart makes.
 
+mod aftermath;
 mod chart;
 mod cleanup;
 mod consequences;
@@ -16,6 +17,7 @@ pub static RUNNER_SET: Checks = Checks {
     edits: &[chart::protect_set, cleanup::complete, rotation::track],
     faults: faults::of_set,
     consequences: consequences::of_set,
+    aftermath: aftermath::of_denial,
     must_be_created: chart::made_set,
     ..Checks::NONE
 };

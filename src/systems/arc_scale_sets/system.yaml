@@ -1,6 +1,7 @@
 - id: arc-scale-sets
   title: ARC runner scale sets
-  # No controllers: the name is up to whoever installs it, so nothing depends on it.
+  # Under the chart's documented release name. Other installations add theirs to exemptUsers.
+  controllers: ["system:serviceaccount:arc-systems:arc-gha-rs-controller"]
   lookups: [secrets, autoscalingrunnersets]
   listedFields:
     autoscalingrunnersets:

@@ -76,6 +76,7 @@ pools:
 
   - each: spec.topology.workers.machineDeployments
     count: [code: worker-count]
+    size: {exact: [.replicas]}
     holds:
       - *paused
       - &held {when: upgradeHeld, text: until the annotation that holds its upgrade goes}
@@ -106,6 +107,7 @@ pools:
 
   - each: spec.topology.workers.machinePools
     count: [code: worker-count]
+    size: {exact: [.replicas]}
     holds: [*paused, *held]
     inputs:
       - {path: spec.topology.version, form: [text, with-v], effect: replace, certainty: likely, print: true}

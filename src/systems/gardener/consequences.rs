@@ -22,7 +22,6 @@ pub fn of_shoot(context: Context<'_>) -> Consequences {
     };
     let pairs = pairs(old, write.new, &OF_SHOOT);
     (in_place::of_shoot(old, write.new).into_iter())
-        .chain(pairs.iter().filter_map(lowered_maximum))
         .chain(hidden_kubelet(write, &pairs))
         .chain(released_edits(write))
         .chain(implied_operation(context))
@@ -39,17 +38,6 @@ pub fn of_worker(Context { write, .. }: Context<'_>) -> Consequences {
         .flatten()
         .map(Note::warning)
         .collect()
-}
-
-fn lowered_maximum((before, after): &Pair<'_>) -> Option<Note> {
-    (after.get("maximum").count()? < before.get("maximum").count()?).then(|| {
-        let path = format!("{}[{}].maximum", OF_SHOOT.list, after.name());
-        Note::at(
-            Rule::Rollout,
-            &path,
-            "is lowered, so the nodes above it are removed",
-        )
-    })
 }
 
 fn hidden_kubelet(write: WriteSides<'_>, pairs: &[Pair<'_>]) -> Option<Note> {

@@ -96,6 +96,7 @@ pools:
       .kubernetes.kubelet: spec.kubernetes.kubelet
       .kubernetes.version: spec.kubernetes.version
     count: [.maximum]
+    size: {max: [.maximum], min: [.minimum]}
     holds:
       - {when: hibernated, text: until the Shoot has woken up}
       - {when: ignored, text: while the Shoot is ignored}
@@ -223,11 +224,11 @@ pools:
         effect: update
         note: maintain starts the operation that waited for the maintenance window
 
-      # Schedules hibernate clusters every night, so this is forecast and not gated.
+      # Schedules hibernate clusters every night, so this is no rollout.
       - path: spec.hibernation.enabled
         weigh: turned-on
         effect: remove
-        gated: false
+        cover: hibernate
         timing: now
         print: true
         note: hibernation deletes every machine, without a drain

@@ -73,6 +73,7 @@ effects:
 pools:
   - each: spec.pools
     count: [.maximum]
+    size: {max: [.maximum], min: [.minimum]}
     notes:
       - effect: in-place
         when: manualInPlace

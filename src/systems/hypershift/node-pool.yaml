@@ -79,6 +79,12 @@ effects:
 pools:
   - name: nodes
     count: [code: node-count]
+    size:
+      exact: [spec.replicas]
+      # With neither, the pool scales to 0.
+      max: [{path: spec.autoScaling.max, default: 0}]
+      min: [spec.autoScaling.min]
+      current: [status.replicas]
     holds:
       - {when: paused, text: until the NodePool's pause ends}
       - {when: onDelete, text: until you delete each machine (OnDelete)}

@@ -4,6 +4,7 @@ kind: AKSNodeClass
 plural: aksnodeclasses
 scope: Cluster
 versions: [v1beta1, v1alpha2]
+ownsMembers: false
 
 finalizers:
   - {name: karpenter.azure.com/termination, leak: a deletion leaves running nodes without their class}

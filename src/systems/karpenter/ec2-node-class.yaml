@@ -4,6 +4,7 @@ kind: EC2NodeClass
 plural: ec2nodeclasses
 scope: Cluster
 versions: [v1]
+ownsMembers: false
 
 finalizers:
   - name: karpenter.k8s.aws/termination

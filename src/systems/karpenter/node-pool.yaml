@@ -27,6 +27,8 @@ facts:
 pools:
   - name: nodes
     count: [code: node-count]
+    # A limit below the current use removes nothing.
+    size: {exact: [spec.replicas], current: [status.nodes]}
     holds:
       - {when: zeroBudget, text: until the NodePool's disruption budget of 0 is raised}
       - {when: brokenSchedule, text: until the schedule of the NodePool's disruption budget is mended}

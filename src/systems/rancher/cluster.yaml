@@ -59,6 +59,7 @@ pools:
     inherit:
       .hostnameLengthLimit: spec.rkeConfig.machinePoolDefaults.hostnameLengthLimit
     count: [.quantity, .autoscalingMaxSize]
+    size: {max: [.quantity, .autoscalingMaxSize], min: [.quantity]}
     holds:
       - {when: paused, text: until the pool's pause ends}
     notes:

@@ -3,6 +3,7 @@ group: rke-machine-config.cattle.io
 kind: "*Config"
 plural: "*"
 versions: [v1]
+ownsMembers: false
 
 # The member is an item of a Cluster's machinePools.
 facts:

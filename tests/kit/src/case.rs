@@ -37,6 +37,7 @@ impl Case {
             settings: json!({}),
             context: Vec::new(),
         }
+        .with_settings(json!({}))
     }
 
     pub fn update(old: &Value, new: &Value) -> Self {
@@ -47,13 +48,30 @@ impl Case {
         case
     }
 
+    pub fn delete(stored: &Value) -> Self {
+        let mut case = Case::create(stored);
+        case.request["operation"] = "DELETE".into();
+        case.request["oldObject"] = case.request["object"].take();
+        case
+    }
+
+    pub fn in_group(mut self, group: &str) -> Self {
+        self.request["userInfo"]["groups"] = json!(["system:authenticated", group]);
+        self
+    }
+
     pub fn by(mut self, username: &str) -> Self {
         self.request["userInfo"]["username"] = username.into();
         self
     }
 
+    /// A case of the fixtures' declared kind keeps that, unless the settings have `kinds`.
     pub fn with_settings(mut self, settings: Value) -> Self {
         self.settings = settings;
+        let declared = crate::declared_kind();
+        if self.request["kind"]["group"] == declared["group"] && self.settings["kinds"].is_null() {
+            self.settings["kinds"] = json!([declared]);
+        }
         self
     }
 

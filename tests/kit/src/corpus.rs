@@ -100,6 +100,10 @@ impl Recording {
         let mut gated = open.clone();
         gated.name += " (gated)";
         gated.settings["approval"] = json!({"minAffected": 1});
+        if volume == "unreadable" {
+            // Some of these only scale, which needs the same token where it is covered.
+            gated.settings["approval"]["covers"] = json!(["rollout", "scale-down"]);
+        }
         Self {
             open,
             gated,

@@ -16,6 +16,8 @@ struct Row {
     #[serde(default)]
     given: Value,
     change: Option<Value>,
+    #[serde(default)]
+    delete: bool,
     settings: Option<Value>,
     context: Option<Vec<BTreeMap<String, Value>>>,
     user: Option<String>,
@@ -58,6 +60,13 @@ static OBJECTS: LazyLock<BTreeMap<String, Value>> = LazyLock::new(|| {
     serde_json::from_value(documents(&file).remove(0)).expect("objects by name")
 });
 
+/// The kind of `declared.yaml`, as an item of the settings' `kinds`.
+pub fn declared_kind() -> &'static Value {
+    static KIND: LazyLock<Value> =
+        LazyLock::new(|| documents(&root().join("tests/fixtures/declared.yaml")).remove(0));
+    &KIND
+}
+
 /// The faultless objects that fixtures start from, by name.
 pub fn objects() -> &'static BTreeMap<String, Value> {
     &OBJECTS
@@ -92,15 +101,13 @@ fn fixture(file: &str, table: &Table, row: &Row) -> Fixture {
     let start = edited(&object(&table.base, table.given.clone()), &row.given);
     let mut case = match &row.change {
         Some(change) => Case::update(&start, &edited(&start, change)),
+        None if row.delete => Case::delete(&start),
         None => Case::create(&start),
     };
     case.name = format!("{file}/{}: {}", table.base, row.name);
     case.title = row.name.clone();
-    case.settings = row
-        .settings
-        .clone()
-        .or(table.settings.clone())
-        .unwrap_or(json!({}));
+    let settings = row.settings.clone().or(table.settings.clone());
+    case = case.with_settings(settings.unwrap_or(json!({})));
     let context = row
         .context
         .as_ref()

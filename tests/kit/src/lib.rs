@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub use case::{Case, review, stored, summary};
 pub use corpus::corpus;
 pub use examples::{example, examples};
-pub use fixtures::{Fixture, fixtures, object, objects};
+pub use fixtures::{Fixture, declared_kind, fixtures, object, objects};
 use serde::Deserialize;
 use serde_json::Value;
 pub use upstream::upstream;

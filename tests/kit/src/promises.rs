@@ -115,9 +115,11 @@ fn wording(verdict: &Verdict) {
     let chars = |text: &String| text.chars().count();
     assert!(warnings.iter().map(chars).sum::<usize>() <= limits::WARNINGS_CHARS);
     assert!(
-        warnings.iter().all(
-            |warning| chars(warning) <= limits::WARNING_CHARS || warning.contains("] kubectl ")
-        )
+        warnings
+            .iter()
+            .all(|warning| chars(warning) <= limits::WARNING_CHARS
+                || warning.contains("] kubectl ")
+                || warning.contains("] poolwarden.io/approve-rollout="))
     );
     for message in warnings.iter().chain(&verdict.denial()) {
         let id = message
@@ -144,7 +146,8 @@ fn never_in_the_way(request: &Value, verdict: &Verdict) {
     let is_subresource = request["subResource"]
         .as_str()
         .is_some_and(|name| !name.is_empty());
-    if is_subresource || !(is_update || request["operation"] == "CREATE") {
+    let is_delete = request["operation"] == "DELETE";
+    if is_subresource || !(is_update || is_delete || request["operation"] == "CREATE") {
         assert_eq!(
             *verdict,
             Verdict::default(),
@@ -152,7 +155,15 @@ fn never_in_the_way(request: &Value, verdict: &Verdict) {
         );
     }
     let (old, new) = (&request["oldObject"], &request["object"]);
-    if !new["metadata"]["deletionTimestamp"].is_null() {
+    if is_delete {
+        assert_eq!(verdict.mutated, None, "Kubewarden denies a mutated DELETE");
+        let asked = [Rule::Protected, Rule::Freeze, Rule::RolloutApproval];
+        let mut findings = verdict.findings.iter();
+        assert!(
+            findings.all(|it| it.action != Action::Deny || asked.contains(&it.rule)),
+            "a deletion is blocked unasked"
+        );
+    } else if !new["metadata"]["deletionTimestamp"].is_null() {
         assert_eq!(verdict.mutated, None, "a terminating object is mutated");
         let mut denials = verdict
             .findings
@@ -199,7 +210,13 @@ fn minimal(request: &Value, result: &Value, settings: &Settings) {
         .into_iter()
         .flat_map(|map| map.keys())
     {
-        if [keys::ROLLOUT_HASH, keys::CREDENTIALS_HASH].contains(&key.as_str())
+        if [
+            keys::ROLLOUT_HASH,
+            keys::CREDENTIALS_HASH,
+            keys::APPROVED_BY,
+            keys::DEFAULTS,
+        ]
+        .contains(&key.as_str())
             || key.starts_with("actions.github.com/cleanup-")
         {
             allow(&["metadata", "annotations", key]);
@@ -221,6 +238,12 @@ fn minimal(request: &Value, result: &Value, settings: &Settings) {
     if object["spec"]["selector"].is_null() && request["kind"]["group"] == "actions.summerwind.dev"
     {
         allow(&["spec", "selector"]);
+    }
+    if !result["metadata"]["annotations"][keys::DEFAULTS].is_null() {
+        for field in ["nodeSelector", "tolerations"] {
+            allow(&["spec", "template", "spec", field]);
+            allow(&["spec", "pod", field]);
+        }
     }
     let stamp = [
         "spec",

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::stage::{Namespace, Said, Stage, same};
 
 const KINDS: &str = "secrets,serviceaccounts,roles,rolebindings,autoscalingrunnersets";
-const CONTROLLER: &str = "system:serviceaccount:arc-systems:arc-gha-rs-controller";
+pub const CONTROLLER: &str = "system:serviceaccount:arc-systems:arc-gha-rs-controller";
 
 pub fn install_upgrade_uninstall(stage: &Stage) -> Result<String> {
     let _server = stage.install(&Overlay::default())?;
@@ -84,7 +84,7 @@ pub fn uninstall(namespace: &Namespace) -> Result<()> {
     same("what is left", &json!(objects(namespace)?), &json!([]))
 }
 
-fn objects(namespace: &Namespace) -> Result<Vec<Value>> {
+pub fn objects(namespace: &Namespace) -> Result<Vec<Value>> {
     let get = format!("get {KINDS} --selector=app.kubernetes.io/part-of=gha-rs --output=json");
     let mut list = namespace.kubectl(&get).run()?.json()?;
     Ok(serde_json::from_value(list["items"].take())?)

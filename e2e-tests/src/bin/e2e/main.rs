@@ -13,6 +13,8 @@ mod lookup_failures;
 mod manifests;
 mod node_pools;
 mod outage;
+mod protection;
+mod protection_helm;
 mod recipes;
 mod registry;
 mod rotation;
@@ -46,6 +48,13 @@ const STEPS: &[(&str, Step)] = &[
     ("karpenter", node_pools::karpenter),
     ("rancher", node_pools::rancher),
     ("node-manifests", node_pools::upstreams_manifests),
+    ("covers", protection::gates_what_is_covered),
+    ("stacked", protection::approvals_combine),
+    ("second-person", protection::needs_two_people),
+    ("freeze", protection::freeze_spares_the_exempt),
+    ("house-rules", protection::house_rules_roll_nothing),
+    ("helm-approval", protection_helm::approves_through_values),
+    ("helm-denials", protection_helm::leads_out_of_denials),
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
     ("lookup-failures", lookup_failures::admit_and_name_the_cause),

@@ -27,6 +27,7 @@ pub const RUNNER_DEPLOYMENT: Sample =
     sample!("RunnerDeployment", "runner-deployment.yaml", "runner:1" => "runner:2");
 pub const SCALE_SET: Sample =
     sample!("AutoscalingRunnerSet", "scale-set.yaml", "runner:1" => "runner:2");
+pub const SHOOT: Sample = sample!("Shoot", "shoot.yaml", "m5.large" => "m5.xlarge");
 pub const NODE_POOL: Sample = sample!("NodePool", "node-pool.yaml", "4.19.1" => "4.19.2");
 pub const HOSTED_CLUSTER: Sample =
     sample!("HostedCluster", "hosted-cluster.yaml", "pull-1" => "pull-2");
@@ -49,7 +50,7 @@ const ALL: &[Sample] = &[
     sample!("RunnerSet", "runner-set.yaml", "runner:1" => "runner:2"),
     SCALE_SET,
     MACHINE_DEPLOYMENT,
-    sample!("Shoot", "shoot.yaml", "m5.large" => "m5.xlarge"),
+    SHOOT,
     sample!("Worker", "worker.yaml", "m5.large" => "m5.xlarge"),
     HOSTED_CLUSTER,
     NODE_POOL,

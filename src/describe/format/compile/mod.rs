@@ -122,6 +122,11 @@ impl<'s> Compiler<'s> {
                 leak: this.text(&spec.leak, &member_path(at, "leak"))?,
             })
         })?;
+        let pod_spec = spec
+            .pod_spec
+            .as_ref()
+            .map(|path| self.pod_spec(path, &key("podSpec")));
+        let pod_spec = pod_spec.transpose()?;
         let Shape::Fields(sections) = self.sections.clone() else {
             return Err(Problem::at(&key("shape"), "must leave the object a map"));
         };
@@ -134,6 +139,8 @@ impl<'s> Compiler<'s> {
             is_cluster_scoped: spec.scope == Some(ObjectScope::Cluster),
             is_gated: spec.gated.unwrap_or(true) && !pools.is_empty(),
             is_stamped: spec.stamped.unwrap_or(true),
+            owns_members: spec.owns_members.unwrap_or(true),
+            pod_spec,
             finalizers,
             managed,
             sections,
@@ -155,6 +162,18 @@ impl<'s> Compiler<'s> {
             return Err(Problem::at(at, rest));
         }
         Ok(managed)
+    }
+
+    fn pod_spec(&mut self, text: &str, at: &str) -> Compiled<Path> {
+        let path = self.object_path(text, at)?;
+        let has_only_keys = path.0.iter().all(|step| matches!(step, Step::Key(_)));
+        if !has_only_keys || matches!(path.key(0), "metadata" | "status") {
+            return Err(Problem::at(
+                at,
+                "must lead through maps only, outside metadata and status",
+            ));
+        }
+        Ok(path)
     }
 
     fn record(&mut self, problem: Problem) {

@@ -6,9 +6,11 @@ use super::{Compiled, Compiler, Role, exactly_one};
 use crate::base::held::List;
 use crate::base::problem::Problem;
 use crate::describe::format::model::{
-    Count, FactId, Hold, Naming, Place, PoolNote, PoolRules, Unit,
+    Count, FactId, Hold, Naming, Place, PoolNote, PoolRules, SizeRules, Unit,
 };
-use crate::describe::format::spec::{ConditionSpec, CountSpec, HoldSpec, PoolSpec};
+use crate::describe::format::spec::{
+    ConditionSpec, CountSpec, CountsSpec, HoldSpec, PoolSpec, SizeSpec,
+};
 use crate::describe::format::written::{Scalar, ShortOrLong};
 use crate::json::path::{Path, Step, member_path};
 use crate::json::shape::{Shape, is_pool_name};
@@ -66,13 +68,24 @@ impl<'s> Compiler<'s> {
                 text: this.text(&note.text, &member_path(at, "text"))?,
             })
         })?;
+        let count = self.each(&spec.count, &key("count"), |this, count, at| {
+            let count = this.count(count, &naming, at)?;
+            if let Count::At(place, _) = &count
+                && let Some(steps) = typed_steps(place, &naming)
+            {
+                this.require_shape(&steps, Shape::Int, at)?;
+            }
+            Ok(count)
+        })?;
         Ok(PoolRules {
             when: self.when(&spec.when, &naming, at)?,
             inherit: self.inherit(spec, &key("inherit"))?,
             unit: spec.unit.unwrap_or(Unit::Nodes),
-            count: self.each(&spec.count, &key("count"), |this, count, at| {
-                this.count(count, &naming, at)
-            })?,
+            size: match &spec.size {
+                Some(size) => self.size(size, &naming, &key("size"))?,
+                None => implied_size(&count),
+            },
+            count,
             holds: self.holds(&spec.holds, &naming, &key("holds"))?,
             notes,
             rows: self.rows(&spec.inputs, &naming, &key("inputs"))?,
@@ -134,6 +147,21 @@ impl<'s> Compiler<'s> {
         Ok(pairs.into())
     }
 
+    /// Unlike a count, a size implies no type: a stricter shape would change released tokens.
+    fn size(&mut self, spec: &'s SizeSpec, naming: &Naming, at: &str) -> Compiled<SizeRules> {
+        let mut counts = |counts: &'s CountsSpec, key| {
+            self.each(counts, &member_path(at, key), |this, count, at| {
+                this.count(count, naming, at)
+            })
+        };
+        Ok(SizeRules {
+            exact: counts(&spec.exact, "exact")?,
+            max: counts(&spec.max, "max")?,
+            min: counts(&spec.min, "min")?,
+            current: counts(&spec.current, "current")?,
+        })
+    }
+
     fn count(
         &mut self,
         spec: &ShortOrLong<Scalar, CountSpec>,
@@ -166,10 +194,28 @@ impl<'s> Compiler<'s> {
         };
         let place = self.place(path, at)?;
         self.check_item_use(Reads::of(&place), naming, at)?;
-        if let Some(steps) = typed_steps(&place, naming) {
-            self.require_shape(&steps, Shape::Int, at)?;
-        }
         Ok(Count::At(place, default))
+    }
+}
+
+/// By Kubernetes' convention `replicas` is a number that is kept. Any other could be a mere bound.
+fn implied_size(counts: &[Count]) -> SizeRules {
+    let (mut exact, mut max, mut current) = (Vec::new(), Vec::new(), Vec::new());
+    for count in counts {
+        let Count::At(Place { path, .. }, _) = count else {
+            continue;
+        };
+        match (path.key(0), path.key(path.0.len() - 1)) {
+            ("status", _) => current.push(count.clone()),
+            (_, "replicas") => exact.push(count.clone()),
+            _ => max.push(count.clone()),
+        }
+    }
+    SizeRules {
+        exact: exact.into(),
+        max: max.into(),
+        min: List::default(),
+        current: current.into(),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::describe::format::model::{
 use crate::describe::format::spec::InputSpec;
 use crate::describe::format::written::ShortOrLong;
 use crate::json::path::{item_path, member_path};
-use crate::outcome::forecast::{Certainty, Effect, Impact};
+use crate::outcome::forecast::{Certainty, Cover, Effect, Impact};
 
 impl<'s> Compiler<'s> {
     /// A faulty input is recorded and left out, so that the others are checked too.
@@ -135,6 +135,15 @@ impl<'s> Compiler<'s> {
             weigher: weigher.transpose()?,
             is_hashed: if is_later { Some(false) } else { spec.hashed },
             is_gated: spec.gated.unwrap_or(true),
+            cover: match spec.cover {
+                Some(Cover::Delete) => {
+                    return Err(Problem::at(
+                        &key("cover"),
+                        "cannot be delete, which is for whole objects",
+                    ));
+                }
+                cover => cover,
+            },
             printable: match &spec.print {
                 None | Some(ShortOrLong::Short(false)) => List::default(),
                 Some(ShortOrLong::Short(true)) => vec!["".into()].into(),
