@@ -11,8 +11,7 @@ use generator::{CANARY, Generator, for_each_kind};
 use poolwarden::lookup::{Resource, Snapshot};
 use poolwarden::{Action, Certainty, Effect, Rule, keys, protocol};
 use poolwarden_testkit::path::{edited, set};
-use poolwarden_testkit::promises::REGIME;
-use poolwarden_testkit::promises::touches_corrected_input;
+use poolwarden_testkit::promises::{REGIME, has_older_hash, touches_corrected_input};
 use poolwarden_testkit::{Case, objects};
 use serde_json::{Value, json};
 
@@ -185,8 +184,7 @@ fn promise_4_the_hash_and_the_forecast_agree() {
                 "the hash depends on the old object"
             );
         }
-        let is_unreleased = old.to_string().contains("integrity-hash");
-        if is_unreleased || regime(&old) != regime(&new) {
+        if has_older_hash(&old) || has_older_hash(&new) || regime(&old) != regime(&new) {
             return;
         }
         if touches_corrected_input(&old, &new) {
@@ -208,7 +206,13 @@ fn promise_4_the_hash_and_the_forecast_agree() {
                     let parts = ["/operation", ".requirements", ".securityGroupSelectorTerms"];
                     field.ends_with("Args") || parts.iter().any(|part| field.contains(part))
                 };
-                let is_exception = entry.fields.iter().any(is_exception);
+                // Rows with `since` see an empty value that ARC tells from none.
+                let is_empty_in = |side: &Value, field: &str| {
+                    let holds = |empty| edited(side, &json!({field: empty})) == *side;
+                    holds(json!("")) || holds(json!({}))
+                };
+                let is_later = |field: &String| is_empty_in(&old, field) || is_empty_in(&new, field);
+                let is_exception = entry.fields.iter().any(is_exception) || entry.fields.iter().all(is_later);
                 let is_hashed =
                     matches!(entry.effect, Effect::Replace | Effect::InPlace) || pool == "listener";
                 assert!(is_exception || !is_hashed, "{entry:?} keeps its hash");

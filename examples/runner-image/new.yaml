@@ -1,4 +1,4 @@
-# A new runner image replaces the runners and restarts the listener
+# On ARC 0.14, a new runner image replaces the runners and restarts the listener
 apiVersion: actions.github.com/v1alpha1
 kind: AutoscalingRunnerSet
 metadata:

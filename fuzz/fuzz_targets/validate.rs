@@ -12,7 +12,6 @@ use poolwarden_fuzz::{canary, is_json, is_misleading, is_valid, mutate, payload_
 use poolwarden_testkit::{cases, promises, review};
 use serde_json::{Value, json};
 
-const UNRELEASED_MARK: &str = "actions.github.com/integrity-hash";
 const WORKER_PROVIDER: &str = "/spec/type";
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
@@ -59,10 +58,10 @@ fn keeps_promises(payload: &Value) {
 /// Promise 4, for a change that the default settings admit.
 fn a_new_hash_is_forecast(request: &Value) {
     let (old, new) = (&request["oldObject"], &request["object"]);
-    // The hash follows released controllers, and these decide which inputs it has at all.
-    let is_unreleased = !old["metadata"]["annotations"][UNRELEASED_MARK].is_null();
+    let is_older = promises::has_older_hash(old) || promises::has_older_hash(new);
+    // These decide which inputs the hash has at all.
     let is_moved = |path: &str| old.pointer(path) != new.pointer(path);
-    if is_unreleased || promises::REGIME.into_iter().any(is_moved) || is_moved(WORKER_PROVIDER) {
+    if is_older || promises::REGIME.into_iter().any(is_moved) || is_moved(WORKER_PROVIDER) {
         return;
     }
     if promises::touches_corrected_input(old, new) {

@@ -39,7 +39,7 @@ suspicions! {
     MetadataBlock "metadata-block" "A metadata block without annotations, on which ARC 0.14.2 panics.",
     ArgoLabel "argo-label" "Argo CD's instance label, which ARC copies to its own objects.",
     MovedSet "moved-set" "A new `githubConfigUrl` on a registered set.",
-    SecondListener "second-listener" "An edit that leaves the old listener running beside the new one.",
+    SecondListener "second-listener" "An edit that leaves the old listener running beside the new one, from ARC 0.13.1 to 0.14.",
     ScaleSetLabels "scale-set-labels" "An edit of `runnerScaleSetLabels`, which GitHub never gets.",
 
     // ARC's runner deployments.

@@ -149,6 +149,8 @@ fn as_warnings(rule: Rule, line: &str) -> Vec<String> {
         return vec![word(line)];
     };
     let last_space = line.get(..end).and_then(|start| start.rfind(' '));
+    // A path can be a single word that fills most of a warning.
+    let last_space = last_space.filter(|space| *space > end / 2);
     let (start, rest) = line.split_at(last_space.unwrap_or(end));
     vec![word(start), word(&clip(rest.trim_start(), room))]
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::base::limits;
-use crate::base::text::clip;
 use crate::describe::format::model::{ReadingId, Row};
 use crate::describe::pool::{Cell, Pool, Value};
 use crate::json::Json;
@@ -12,7 +11,10 @@ use crate::json::diff::{Difference, diff};
 use crate::json::path::continued_path;
 use crate::outcome::forecast::Certainty;
 
-const VALUE_CHARS: usize = 72;
+/// Two values of this length fit one warning beside a usual path.
+const VALUE_CHARS: usize = 60;
+/// What stays of a long value before the first difference, and of its end, where a tag is.
+const CONTEXT_CHARS: usize = 20;
 
 pub struct Field {
     pub path: String,
@@ -96,20 +98,57 @@ fn differences<'a>(old: &Value<'a>, new: &Value<'a>) -> Option<Differences<'a>> 
 fn field(row: &Row, parent: &str, difference: &Difference<'_>) -> Field {
     let path = continued_path(parent, &difference.path);
     let is_printable = row.printable.iter().any(|ending| path.ends_with(&**ending));
-    let values =
-        is_printable.then(|| Some(show(&difference.old)? + " -> " + &show(&difference.new)?));
+    let (old, new) = (&difference.old, &difference.new);
+    let values = is_printable.then(|| Some(show(old, new)? + " -> " + &show(new, old)?));
     Field {
         path,
         values: values.flatten(),
     }
 }
 
-fn show(value: &Json<'_>) -> Option<String> {
+fn show(value: &Json<'_>, other: &Json<'_>) -> Option<String> {
     match value {
         Json::Null => Some("(unset)".to_owned()),
         Json::Text(text) if text.is_empty() => Some("(empty)".to_owned()),
-        Json::Text(text) => Some(clip(text, VALUE_CHARS).into_owned()),
+        Json::Text(text) => Some(abridged(text, other.text())),
         Json::Flag(_) | Json::Int(_) | Json::Float(_) => Some(value.to_json()),
         _ => None,
+    }
+}
+
+/// A long text, without most of what it shares with the other at its start. It always keeps the
+/// first difference and the end.
+fn abridged(text: &str, other: &str) -> String {
+    let (length, other_length) = (text.chars().count(), other.chars().count());
+    if length + other_length <= 2 * VALUE_CHARS {
+        return text.to_owned();
+    }
+    let pairs = text.chars().zip(other.chars());
+    let shared = pairs.take_while(|(one, other)| one == other).count();
+    let part = |start, count| String::from_iter(text.chars().skip(start).take(count));
+    let (start, lead) = match shared.saturating_sub(CONTEXT_CHARS) {
+        ..=3 => (0, ""),
+        start => (start, "..."),
+    };
+    let room = VALUE_CHARS - lead.len();
+    if length - start <= room {
+        return [lead, &part(start, room)].concat();
+    }
+    let head = part(start, room - CONTEXT_CHARS - "...".len());
+    [lead, &head, "...", &part(length - CONTEXT_CHARS, room)].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_values_differ_wherever_their_difference_is() {
+        let text = "ä".repeat(200);
+        for position in 0..200 {
+            let other = ["ä".repeat(position), "ä".repeat(199 - position)].join("x");
+            let shown = abridged(&other, &text);
+            assert!(shown.contains('x') && shown.chars().count() <= VALUE_CHARS);
+        }
     }
 }

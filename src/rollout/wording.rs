@@ -1,10 +1,12 @@
 //! The forecast as people read it.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::compare::Rollout;
 use super::contrast::Field;
 use crate::base::limits;
+use crate::base::text::quoted_list;
 use crate::describe::format::model::Unit;
 use crate::outcome::forecast::{Certainty, Effect, Impact};
 use crate::outcome::note::Note;
@@ -15,8 +17,21 @@ pub fn forecast_notes(rollouts: &[Rollout]) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut worst_first: Vec<_> = rollouts.iter().collect();
     worst_first.sort_by_key(|rollout| Reverse((rollout.impact, rollout.count.unwrap_or(u64::MAX))));
-    for rollout in worst_first {
-        notes.push(impact_note(rollout, rollout.impact));
+    // A listener's line need not repeat the fields of its runners' line.
+    let mut of_runners = BTreeSet::new();
+    for alike in worst_first.chunk_by(|one, other| are_stale_alike(one, other)) {
+        let Some(rollout) = alike.first() else {
+            continue;
+        };
+        if alike.len() > 1 {
+            notes.push(stale_note(rollout, alike));
+            continue;
+        }
+        notes.push(impact_note(rollout, rollout.impact, &of_runners));
+        if rollout.unit == Unit::Runners {
+            let fields = rollout.fields(rollout.impact.effect);
+            of_runners.extend(fields.iter().map(|field| field.path.as_str()));
+        }
         for effect in [
             Effect::InPlace,
             Effect::Remove,
@@ -26,11 +41,35 @@ pub fn forecast_notes(rollouts: &[Rollout]) -> Vec<Note> {
             let impacts = rollout.changes.iter().map(|change| change.impact);
             let weaker = impacts.filter(|impact| impact.effect == effect).max();
             if let Some(weaker) = weaker.filter(|weaker| !covers(rollout.impact, *weaker)) {
-                notes.push(impact_note(rollout, weaker));
+                notes.push(impact_note(rollout, weaker, &of_runners));
             }
         }
     }
     notes
+}
+
+/// The listeners or runners of many sets can keep the old content of one Secret. A line for each
+/// would leave no room for the remedy.
+fn are_stale_alike(one: &Rollout, other: &Rollout) -> bool {
+    let paths = |rollout| {
+        Rollout::fields(rollout, Effect::NewOnly)
+            .into_iter()
+            .map(|field| &field.path)
+    };
+    (one.impact, one.unit) == (other.impact, other.unit)
+        && one.impact.effect == Effect::NewOnly
+        && one.unit != Unit::Nodes
+        && paths(one).eq(paths(other))
+}
+
+fn stale_note(first: &Rollout, all: &[&Rollout]) -> Note {
+    let names: Vec<_> = all.iter().map(|rollout| rollout.pool.as_str()).collect();
+    let (names, predicate) = (quoted_list(&names), predicate(first.impact, first.unit));
+    let mut message = format!("pools {names} {predicate}");
+    let fields = first.fields(Effect::NewOnly);
+    append_fields(&mut message, &fields);
+    let path = fields.first().map_or("", |field| &field.path);
+    Note::new(Rule::Rollout, path, message)
 }
 
 /// Whether saying the strongest impact makes it needless to say another.
@@ -43,7 +82,7 @@ fn covers(strongest: Impact, other: Impact) -> bool {
     strongest.effect == other.effect || (delivers && strongest.certainty >= other.certainty)
 }
 
-fn impact_note(rollout: &Rollout, impact: Impact) -> Note {
+fn impact_note(rollout: &Rollout, impact: Impact, of_runners: &BTreeSet<&str>) -> Note {
     let mut message = format!(
         "pool \"{}\" {}",
         rollout.pool,
@@ -56,7 +95,12 @@ fn impact_note(rollout: &Rollout, impact: Impact) -> Note {
         message += &format!(", deferred {reason}");
     }
     let fields = rollout.fields(impact.effect);
-    append_fields(&mut message, &fields);
+    let mut own = fields.clone();
+    own.retain(|field| rollout.unit != Unit::Listeners || !of_runners.contains(&*field.path));
+    if own.is_empty() && !fields.is_empty() {
+        message += ", because of the same change";
+    }
+    append_fields(&mut message, &own);
 
     let path = fields.first().map_or("", |field| &field.path);
     let is_avoidable = rollout
@@ -119,7 +163,7 @@ fn append_fields(message: &mut String, fields: &[&Field]) {
         if let Some(values) = field
             .values
             .as_ref()
-            .filter(|values| field.path.len() + values.len() < room)
+            .filter(|values| shown == 0 || field.path.len() + values.len() < room)
         {
             message.extend([" ", values]);
         }

@@ -18,6 +18,43 @@ pub fn arc_spelled<'a>(value: &Json<'a>) -> Json<'a> {
     normal(value, Spelling::Kept)
 }
 
+/// Only the empty strings that Go keeps behind a pointer and [`arc_decoded`] drops all the same.
+/// With nothing else in it, this form leaves the token of every other edit as it is.
+pub fn arc_empty_pointers<'a>(value: &Json<'a>) -> Json<'a> {
+    empty_pointers("", value)
+}
+
+/// Whether a pod's own `resources`, which is a pointer unlike a container's, is there and empty.
+pub fn arc_empty_resources<'a>(value: &Json<'a>) -> Json<'a> {
+    Json::Flag(true).when(value.is_set() && value.pruned().is_null())
+}
+
+fn empty_pointers<'a>(parent: &str, value: &Json<'a>) -> Json<'a> {
+    let mut items = Vec::new();
+    for item in value.items() {
+        let found = empty_pointers(parent, item);
+        if found.is_set() {
+            items.push(found.with(&["name"], item.get("name").clone()));
+        }
+    }
+    let mut members = Vec::new();
+    for (key, member) in value.members() {
+        let found = match member {
+            Json::Text(text) => member.when(text.is_empty() && is_dropped_pointer(parent, key)),
+            _ if is_go_map(key) => Json::Null,
+            _ => empty_pointers(key, member),
+        };
+        if found.is_set() {
+            members.push((key.clone(), found));
+        }
+    }
+    match (items.is_empty(), members.is_empty()) {
+        (false, _) => Json::list(items),
+        (_, false) => Json::map(members),
+        _ => Json::Null,
+    }
+}
+
 pub fn only_respelled<'a>(old: &Value<'a>, new: &Value<'a>) -> Option<&'static str> {
     (arc_decoded(&old.written) == arc_decoded(&new.written)).then_some(RESPELLED)
 }
@@ -100,6 +137,42 @@ fn is_text_pointer(key: &str) -> bool {
             | "volumeAttributesClassName"
             | "volumeStorageMedium"
     )
+}
+
+/// The pointers to strings of a pod that [`is_text_pointer`], being stored, cannot take in.
+fn is_dropped_pointer(parent: &str, key: &str) -> bool {
+    match key {
+        "restartPolicy" => parent != "spec",
+        "fsType" => matches!(parent, "azureDisk" | "csi"),
+        "kind" | "cachingMode" => parent == "azureDisk",
+        "name" | "signerName" => parent == "clusterTrustBundle",
+        "namespace" => parent == "dataSourceRef",
+        "type" => parent == "hostPath",
+        "value" => parent == "options",
+        _ => matches!(
+            key,
+            "apiGroup"
+                | "fsGroupChangePolicy"
+                | "gmsaCredentialSpec"
+                | "gmsaCredentialSpecName"
+                | "hostnameOverride"
+                | "initiatorName"
+                | "localhostProfile"
+                | "mountPropagation"
+                | "nodeAffinityPolicy"
+                | "nodeTaintsPolicy"
+                | "preemptionPolicy"
+                | "procMount"
+                | "recursiveReadOnly"
+                | "resourceClaimName"
+                | "resourceClaimTemplateName"
+                | "runAsUserName"
+                | "seLinuxChangePolicy"
+                | "stopSignal"
+                | "supplementalGroupsPolicy"
+                | "volumeMode"
+        ),
+    }
 }
 
 fn is_plain_flag(parent: &str, key: &str) -> bool {

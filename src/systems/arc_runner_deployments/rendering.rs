@@ -51,14 +51,16 @@ impl Docker {
         };
         let mut containers: Vec<_> = written.items().iter().filter_map(rendered).collect();
         // Where they are missing, the controller puts the runner first and the sidecar last.
-        let is_bare_sidecar =
-            |container: &Json<'a>| arc_decoded(container) == Json::single("name", "docker");
         containers.pop_if(|last| self.has_sidecar && is_bare_sidecar(last));
         if written.named("runner").is_null() {
             containers.insert(0, Json::single("name", "runner"));
         }
         Json::list(containers)
     }
+}
+
+pub fn is_bare_sidecar(container: &Json<'_>) -> bool {
+    arc_decoded(container) == Json::single("name", "docker")
 }
 
 fn runner<'a>(container: &Json<'a>, is_privileged: bool) -> Json<'a> {

@@ -29,3 +29,4 @@ pools:
         advise: only-respelled
         effect: replace
         print: ["].image", spec.template.spec.image]
+      - {path: spec.template, since: 2, form: [arc-empty-pointers], effect: replace}

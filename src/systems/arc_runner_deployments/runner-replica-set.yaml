@@ -42,6 +42,7 @@ pools:
         effect: unless-pinned
         hashed: true
         print: ["].image", spec.template.spec.image]
+      - {path: spec.template, since: 2, form: [arc-empty-pointers], effect: unless-pinned}
       - path: metadata.labels.runner-template-hash
         effect: replace
         certainty: likely

@@ -21,6 +21,7 @@ facts:
   kubernetesMode: {path: spec.containerMode, is: [kubernetes]}
   dockerInRunner: {code: docker-in-runner}
   dockerSidecar: {code: docker-sidecar}
+  secondSidecar: {code: second-sidecar}
   sidecarLacksVolume: {code: sidecar-lacks-volume}
 
 effects:
@@ -101,6 +102,9 @@ pools:
         advise: only-respelled
         effect: replace
         print: ["].image", spec.template.spec.image]
+      - {name: spec.template.spec, code: rendered-pod, since: 2, form: [arc-empty-pointers], effect: replace}
+      - {path: spec.template.spec.resources, since: 2, form: [arc-empty-resources], effect: replace}
+      - {name: "spec.template.spec.containers[docker]", fact: secondSidecar, since: 2, when: dockerSidecar, effect: replace}
 
       # These are copied to each new StatefulSet, and are not hashed.
       - name: spec.selector

@@ -21,26 +21,26 @@ shape:
   spec.template.spec.containers[].name: string
 
 facts:
-  # The unreleased controller's chart calls itself 0.14.2, but it leaves this annotation.
-  unreleased: {of: old, path: 'metadata.annotations["actions.github.com/integrity-hash"]', set: true}
-  released: {not: unreleased}
-  hasRunners: {path: status.currentRunners, above: 0}
+  # Up to 0.14 the controller hashes the spec. From 0.15 it compares what it builds with what is
+  # there. It deletes a set of another minor version, so the label tells which one runs.
+  from015:
+    all:
+      - {path: 'metadata.labels["app.kubernetes.io/version"]', set: true}
+      - not: {path: 'metadata.labels["app.kubernetes.io/version"]', versionBelow: "0.15"}
+  before015: {not: from015}
+  # No release of ARC writes this annotation, but it decides which rows a stored token holds.
+  marked: {of: old, path: 'metadata.annotations["actions.github.com/integrity-hash"]', set: true}
   hasWarmRunners: {path: spec.minRunners, above: 0}
 
 effects:
-  restart-if-released:
-    - {when: released, effect: restart}
-  restart-if-released-or-busy:
-    - {when: released, effect: restart}
-    - {when: hasRunners, effect: restart, certainty: likely}
-    - {effect: restart, certainty: may}
-  replace-if-released:
-    - {when: released, effect: replace}
-  replace-if-unreleased:
-    - {when: unreleased, effect: replace}
-    - {effect: new-only}
-  new-only-if-released:
-    - {when: released, effect: new-only}
+  restart-before-015:
+    - {when: before015, effect: restart}
+  replace-unless-marked:
+    - {when: {not: marked}, effect: replace}
+  new-only-unless-marked:
+    - {when: {all: [marked, from015]}, effect: replace}
+    - {when: marked, effect: replace, certainty: may}
+    - {when: before015, effect: new-only}
 
 pools:
   - name: listener
@@ -48,17 +48,18 @@ pools:
     count: [1]
     notes:
       - effect: restart
-        when: {all: [hasWarmRunners, unreleased]}
-        text: "no new job is taken while the listener is down, and a change of the runners waits until none is left: warm runners (minRunners) can stall it"
-      - effect: restart
-        when: {all: [hasWarmRunners, released]}
+        when: {all: [hasWarmRunners, before015]}
         text: "with the controller flag --update-strategy=eventual, no new listener starts while runners are up: warm runners (minRunners) can stall the set until you delete them"
     inputs:
-      - path: spec.template
+      - path:
+          - spec.template
+          - spec.runnerScaleSetName
+          - spec.ephemeralRunnerConfigSecretMetadata
+          - spec.ephemeralRunnerMetadata
+          - spec.ephemeralRunnerSetMetadata
+          - spec.runnerScaleSetLabels
         form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
-        effect: restart-if-released-or-busy
+        effect: restart-before-015
         hashed: true
         print: ["].image", spec.template.spec.image]
       - path:
@@ -67,41 +68,13 @@ pools:
           - spec.githubServerTLS
           - spec.proxy
           - spec.runnerGroup
+          - spec.vaultConfig
         form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
         effect: restart
         hashed: true
-      - path: spec.runnerScaleSetName
-        form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
-        effect: restart-if-released
-        hashed: true
-      - path: spec.vaultConfig
-        form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
-        effect: restart
-        hashed: true
-      - path: spec.ephemeralRunnerConfigSecretMetadata
-        form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
-        effect: restart-if-released-or-busy
-        hashed: true
-      - path:
-          - spec.ephemeralRunnerMetadata
-          - spec.ephemeralRunnerSetMetadata
-          - spec.runnerScaleSetLabels
-        form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
-        effect: restart-if-released
-        hashed: true
-      - {path: spec.minRunners, effect: restart-if-released, hashed: true, form: [arc-decoded], print: true}
+      - {path: spec.minRunners, effect: restart-before-015, hashed: true, form: [arc-decoded], print: true}
       # This listener cannot tell 0 from absent.
-      - {path: spec.minRunners, when: unreleased, form: [drop: [0]], effect: restart, print: true}
+      - {path: spec.minRunners, when: from015, form: [drop: [0]], effect: restart, print: true}
       - {path: spec.maxRunners, effect: restart, hashed: true, form: [arc-decoded], print: true}
       - path:
           - spec.autoscalingListener
@@ -112,28 +85,52 @@ pools:
           - spec.listenerServiceAccountMetadata
           - spec.listenerTemplate
         form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
         effect: restart
         hashed: true
         print: ["].image"]
       # Putting a token into the values changes this, so no token could cover it.
       - path: metadata.annotations["actions.github.com/values-hash"]
         gated: false
-        effect: restart-if-released
+        effect: restart-before-015
         hashed: true
       - path: metadata.labels
-        when: unreleased
+        when: from015
         form:
-          # The controller writes these itself, and does not compare the version's.
+          # The controller writes these itself.
           - without:
-              - app.kubernetes.io/version
               - actions.github.com/enterprise
               - actions.github.com/organization
               - actions.github.com/repository
           - labels
         effect: restart
+        # A flag of the controller can keep a label from the listener.
         certainty: likely
+      - {path: spec.listenerConfig, since: 2, when: from015, form: [arc-decoded], effect: restart, print: true}
+      - {path: spec.template, since: 2, form: [arc-empty-pointers], effect: restart-before-015}
+      - {path: spec.template.spec.resources, since: 2, form: [arc-empty-resources], effect: restart-before-015}
+      - {path: spec.listenerTemplate, since: 2, form: [arc-empty-pointers], effect: restart}
+      - {path: spec.listenerTemplate.spec.resources, since: 2, form: [arc-empty-resources], effect: restart}
+      # Only a hash tells spellings apart.
+      - path:
+          - spec.template
+          - spec.proxy
+          - spec.vaultConfig
+          - spec.ephemeralRunnerConfigSecretMetadata
+          - spec.ephemeralRunnerMetadata
+          - spec.ephemeralRunnerSetMetadata
+          - spec.runnerScaleSetLabels
+          - spec.autoscalingListener
+          - spec.listenerConfigSecretMetadata
+          - spec.listenerMetrics
+          - spec.listenerRoleBindingMetadata
+          - spec.listenerRoleMetadata
+          - spec.listenerServiceAccountMetadata
+          - spec.listenerTemplate
+        when: before015
+        form: [arc-spelled]
+        advise: only-respelled
+        effect: restart
+        certainty: may
 
   - name: runners
     unit: runners
@@ -141,41 +138,55 @@ pools:
     size: {max: [spec.maxRunners], min: [spec.minRunners], current: [status.currentRunners]}
     notes:
       - effect: replace
+        when: before015
         text: idle and pending runners are replaced at once, and busy ones finish their job; no new job is taken while the listener restarts
+      - effect: replace
+        when: from015
+        text: idle and pending runners are replaced at once, and busy ones finish their job
       - effect: new-only
+        when: before015
         text: even new runners keep the old value, until a change such as one of spec.template replaces them all
+      - effect: new-only
+        when: from015
+        text: only runners that are created later get the new value
     inputs:
-      - path:
+      - path: &runner-spec
           - spec.template
           - spec.githubConfigSecret
           - spec.githubConfigUrl
           - spec.githubServerTLS
           - spec.proxy
         form: [arc-decoded]
-        twin: [arc-spelled]
-        advise: only-respelled
         effect: replace
         print: ["].image", spec.template.spec.image]
-      - path:
-          - spec.runnerGroup
-          - spec.runnerScaleSetName
+      - {path: spec.template, since: 2, form: [arc-empty-pointers], effect: replace}
+      - {path: spec.template.spec.resources, since: 2, form: [arc-empty-resources], effect: replace}
+      - {path: *runner-spec, when: before015, form: [arc-spelled], advise: only-respelled, effect: replace, certainty: may}
+      - path: &registration [spec.runnerGroup, spec.runnerScaleSetName]
+        when: before015
         form: [arc-decoded]
         twin: [arc-spelled]
-        advise: only-respelled
-        effect: replace-if-released
+        effect: replace-unless-marked
         hashed: true
-      - path:
-          - spec.vaultConfig
-          - spec.ephemeralRunnerConfigSecretMetadata
+      - path: &secret-sources [spec.vaultConfig, spec.ephemeralRunnerConfigSecretMetadata]
         form: [arc-decoded]
         twin: [arc-spelled]
         advise: only-respelled
-        effect: replace-if-unreleased
+        effect: new-only-unless-marked
         hashed: false
-      - path:
-          - spec.ephemeralRunnerMetadata
-          - spec.ephemeralRunnerSetMetadata
+      - {path: *secret-sources, since: 2, when: {all: [from015, not: marked]}, form: [arc-decoded], effect: replace}
+      - path: &runner-metadata [spec.ephemeralRunnerMetadata, spec.ephemeralRunnerSetMetadata]
+        form: [arc-decoded]
+        effect: new-only
+      - {path: *runner-metadata, when: before015, form: [arc-spelled], advise: only-respelled, effect: new-only, certainty: may}
+
+      # These keep hashes and tokens as they were first released.
+      - {path: *runner-spec, retired: true, when: from015, form: [arc-spelled], effect: replace, certainty: may}
+      - path: *registration
+        retired: true
+        when: from015
         form: [arc-decoded]
         twin: [arc-spelled]
-        advise: only-respelled
-        effect: new-only-if-released
+        effect: replace-unless-marked
+        hashed: true
+      - {path: *registration, since: 2, when: {all: [before015, marked]}, form: [arc-decoded], effect: replace, gated: false}

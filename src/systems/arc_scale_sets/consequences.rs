@@ -2,7 +2,7 @@
 
 use super::faults::URL;
 use super::secrets;
-use super::version::{VERSION_LABEL, VERSION_PATH, is_at_least};
+use super::version::{self, is_at_least, is_before_0_15};
 use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::checks::references::{self, Flaw};
@@ -26,16 +26,9 @@ pub fn of_set(context: Context<'_>) -> Consequences {
         references::check(context, Resource::Secrets, path, flaw)
     });
     missing
-        .chain(version_change(context.write))
+        .chain(version::change(context.write))
         .chain(registration_changes(context.write))
         .collect()
-}
-
-fn version_change(write: WriteSides<'_>) -> Option<Note> {
-    let [before, after] = [write.old?, write.new].map(|side| side.label(VERSION_LABEL).text());
-    let text = "changes: the controller deletes a runner set whose version does not fit its own, so upgrade the controller first";
-    (before != after && !before.is_empty() && !after.is_empty())
-        .then(|| Note::at(Rule::VersionLabel, VERSION_PATH, text).warning())
 }
 
 /// What only matters once the set is registered with GitHub.
@@ -63,7 +56,10 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
         );
     }
     for path in [URL, "spec.runnerGroup"] {
-        if write.changes(path) && is_at_least(write.new, Version(0, 13, 1)) {
+        if write.changes(path)
+            && is_at_least(write.new, Version(0, 13, 1))
+            && is_before_0_15(write.new)
+        {
             add(
                 Suspicion::SecondListener,
                 path,

@@ -1,7 +1,7 @@
 //! What the CRD accepts and the controller cannot run.
 
 use super::chart;
-use super::version::{VERSION_LABEL, VERSION_PATH, is_at_least};
+use super::version::{VERSION_LABEL, VERSION_PATH, is_at_least, is_before_0_15};
 use crate::checks::faults::Faults;
 use crate::json::Json;
 use crate::kube::object::Object;
@@ -157,6 +157,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
         if block.is_set()
             && block.get("annotations").is_null()
             && is_at_least(set, Version(0, 14, 2))
+            && is_before_0_15(set)
         {
             faults.add(
                 Suspicion::MetadataBlock,

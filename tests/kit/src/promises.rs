@@ -59,6 +59,14 @@ pub fn touches_corrected_input(old: &Value, new: &Value) -> bool {
         || (overrides_release && differs("/spec/release"))
 }
 
+/// A runner set's stored hash follows ARC 0.14, whichever version its forecast follows.
+pub fn has_older_hash(object: &Value) -> bool {
+    let metadata = &object["metadata"];
+    object["kind"] == "AutoscalingRunnerSet"
+        && (metadata["labels"]["app.kubernetes.io/version"] != "0.14.2"
+            || !metadata["annotations"]["actions.github.com/integrity-hash"].is_null())
+}
+
 /// Reviews a request, and panics if a promise is broken. The request and the settings must be
 /// valid, and the lookups must answer the same question in the same way.
 #[track_caller]
