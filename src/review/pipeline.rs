@@ -229,11 +229,15 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Whether refusing this CREATE would strand the rest of a release or of a restore.
+    /// Whether refusing this CREATE would strand the rest of a release or of a restore. An audit
+    /// comes as a CREATE too, and refuses nothing.
     fn must_be_created(&self, kind: KnownKind<'a>) -> bool {
         let is_restored = self.new.is_restored();
         let strands_others = || is_restored || (kind.checks.must_be_created)(&self.new);
-        self.old.is_none() && !self.request.is_strict && strands_others()
+        self.old.is_none()
+            && !self.request.is_strict
+            && !self.request.is_audit()
+            && strands_others()
     }
 
     fn judge_pools(&mut self, kind: KnownKind<'a>, standing: Standing) {

@@ -16,6 +16,11 @@ pub const POLICY_KIND: &str = "ClusterAdmissionPolicy";
 pub const SYSTEM_LABEL: &str = "poolwarden.io/system";
 /// Holds a policy's [`Role`].
 pub const ROLE_LABEL: &str = "app.kubernetes.io/component";
+/// The audit scanner copies these from a policy into its reports. It never reads the module's own.
+const REPORT_ANNOTATIONS: [(&str, &str); 2] = [
+    ("io.kubewarden.policy.category", "Resource validation"),
+    ("io.kubewarden.policy.severity", "medium"),
+];
 /// The operations that bring an object.
 pub const WRITES: &[&str] = &["CREATE", "UPDATE"];
 
@@ -65,6 +70,9 @@ pub(super) fn manifest(
 ) -> Value {
     let mut metadata = metadata(system, suffix);
     metadata["labels"][ROLE_LABEL] = json!(role);
+    if role == Role::Pools {
+        metadata["annotations"] = json!(BTreeMap::from(REPORT_ANNOTATIONS));
+    }
     spec["module"] = json!(format!(
         "registry://{REPOSITORY}:v{}",
         env!("CARGO_PKG_VERSION")
