@@ -18,3 +18,6 @@ pub const APPROVED_BY: &str = "poolwarden.io/approved-by";
 pub const PROTECT: &str = "poolwarden.io/protect";
 /// Annotation: which of the settings' `defaults` were filled into a runner pool.
 pub const DEFAULTS: &str = "poolwarden.io/defaults";
+/// The re-created Secrets that running members may not have yet. A user sets it to `Changed` to
+/// have a re-created Secret treated like an edited one.
+pub const CREDENTIALS_RECREATED: &str = "poolwarden.io/credentials-recreated";

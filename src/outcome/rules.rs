@@ -89,7 +89,7 @@ rules! {
     FinalizerRemoved "finalizer-removed" [Warn, Deny] "Says what leaks when a person removes a known finalizer.",
     FinalizerUnowned "finalizer-unowned" [Warn, Deny] "Finds a finalizer that ARC will never remove.",
     CredentialsChanged "credentials-changed" [Warn] "Notices that a tracked Secret changed, and gets the new content delivered.",
-    CredentialsInvalid "credentials-invalid" [Deny, Warn] "Finds an edit that breaks a pull Secret in use.",
+    CredentialsInvalid "credentials-invalid" [Deny, Warn] "Finds an edit that breaks a pull Secret or a GitHub Secret in use.",
     NameTooLong "name-too-long" [Deny, Warn] "Finds a name that does not fit the labels that ARC makes from it.",
     ScaleBounds "scale-bounds" [Deny, Warn] "Finds a runner set whose minimum is above its maximum.",
     RunnerTemplate "runner-template" [Deny, Warn] "Finds a template from which no working runner can be made.",

@@ -11,9 +11,10 @@ use super::{at, borrow, is_live, is_set};
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// The annotations that the policy writes, or has people write.
-const OWN_KEYS: [&str; 3] = [
+const OWN_KEYS: [&str; 4] = [
     keys::APPROVE_ROLLOUT,
     keys::CREDENTIALS_HASH,
+    keys::CREDENTIALS_RECREATED,
     keys::ROLLOUT_HASH,
 ];
 

@@ -2,7 +2,7 @@
 
 use super::TRACKED;
 use super::baseline::{self, Baseline, tracking_note};
-use crate::base::keys::{CREDENTIALS_HASH, TRACK_CREDENTIALS};
+use crate::base::keys::{CREDENTIALS_HASH, CREDENTIALS_RECREATED, TRACK_CREDENTIALS};
 use crate::base::text::reference;
 use crate::checks::Proposal;
 use crate::checks::context::Context;
@@ -78,10 +78,14 @@ impl Tracking {
         let text = stored.map_or("", |stored| stored.annotation(CREDENTIALS_HASH).text());
         let known = baseline::parse(text);
 
-        let (mut baseline, mut is_complete) = (Baseline::default(), true);
+        let (mut baseline, mut is_complete) = (Baseline::new(write.new), true);
+        let doubted = stored.map_or("", |stored| stored.annotation(CREDENTIALS_RECREATED).text());
         for name in names {
+            if doubted.split(',').any(|doubted| doubted == *name) {
+                baseline.doubt(name);
+            }
             let before = known.as_ref().and_then(|known| known.get(name)).copied();
-            match self.look_at(context, name) {
+            match self.look_at(context, name, before) {
                 Some(Ok(Some(now))) => {
                     let note = baseline.add(name, before, &now);
                     inspection.proposals.extend(note.map(Proposal::Say));
@@ -122,23 +126,30 @@ impl Tracking {
     }
 
     /// The Secret's fingerprint if it consents, or why that is unknown. `None` if the settings
-    /// forbid the lookup.
+    /// forbid the lookup. `before` is the stored fingerprint.
     fn look_at(
         &self,
         context: Context<'_>,
         name: &str,
+        before: Option<&str>,
     ) -> Option<Result<Option<String>, &'static str>> {
-        Some(
-            match context
-                .cluster
-                .get(Resource::Secrets, context.write.new, name)?
-            {
-                Ok(secret) if !TRACKED.is_on(&secret) => Ok(None),
-                Ok(secret) => baseline::fingerprint(&secret, self.key)
-                    .map(Some)
-                    .ok_or("it has no uid"),
-                Err(failure) => Err(failure.cause()),
-            },
-        )
+        let secret = match context
+            .cluster
+            .get(Resource::Secrets, context.write.new, name)?
+        {
+            Ok(secret) => secret,
+            Err(failure) => return Some(Err(failure.cause())),
+        };
+        let now = baseline::fingerprint(&secret, self.key);
+        if TRACKED.is_on(&secret) {
+            return Some(now.map(Some).ok_or("it has no uid"));
+        }
+        // `kubectl create secret` sets no label, which withdraws nobody's consent.
+        Some(match (before, now) {
+            (Some(before), Some(now)) if baseline::is_recreated(before, &now) => {
+                Err("it was re-created without the label poolwarden.io/track-credentials=true")
+            }
+            _ => Ok(None),
+        })
     }
 }

@@ -4,6 +4,7 @@ mod aftermath;
 mod chart;
 mod cleanup;
 mod consequences;
+mod delivery;
 mod faults;
 pub mod functions;
 mod referenced;

@@ -1,7 +1,9 @@
 //! Edits of the Secrets and ConfigMaps that runner sets name.
 
-use super::rotation::{TRACKING, delivery_help};
+use super::delivery::{self, Delivery};
+use super::rotation::delivery_for;
 use super::secrets;
+use crate::base::text::quoted_list;
 use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::checks::credentials::{self, TRACKED};
@@ -29,12 +31,15 @@ pub fn of_certificate(context: Context<'_>) -> Consequences {
     })
 }
 
-/// Says who uses an edited object, and how to get its content to them.
+/// Says who uses an edited or re-created object, and how to get its content to them.
 fn of_content(context: Context<'_>, uses: fn(&Object<'_>, &str) -> bool) -> Consequences {
-    if !credentials::is_edited(context.write, None) {
+    let (edited, is_created) = (context.write.new, context.write.old.is_none());
+    let consents = TRACKED.is_on(edited) && context.cluster.allows(Resource::Secrets);
+    if !(credentials::is_edited(context.write, None)
+        || (is_created && consents && is_secret(context)))
+    {
         return Consequences::default();
     }
-    let edited = context.write.new;
     let mut sets = match context.list_if_served(
         Resource::AutoscalingRunnerSets,
         &context.neighbours(),
@@ -45,18 +50,56 @@ fn of_content(context: Context<'_>, uses: fn(&Object<'_>, &str) -> bool) -> Cons
     };
     sets.retain(|set| uses(set, edited.name()));
 
-    let consents = TRACKED.is_on(edited) && context.cluster.allows(Resource::Secrets);
-    let note = |set: &Object<'_>| {
-        let is_tracked = consents && TRACKING.has_baseline(set, edited.name());
-        let message = format!(
-            "AutoscalingRunnerSet \"{}\" uses this, and its listener keeps the old content; to complete the rotation, run:",
-            set.name()
-        );
-        Note::new(RULE, "data", message).with_help(delivery_help(set, edited.name(), is_tracked))
-    };
+    let note = refusal(context, &sets).or_else(|| {
+        let delivery = |set| (set, delivery_for(set, edited.name(), consents));
+        let mut stale: Vec<_> = sets.iter().map(delivery).collect();
+        // Only a baseline shows that a new Secret had a predecessor.
+        stale.retain(|(_, delivery)| !is_created || *delivery != Delivery::DeleteListener);
+        rotation(&stale, edited.name(), is_created)
+    });
     let users: Vec<_> = sets.iter().map(Member::new).collect();
     Consequences {
-        notes: sets.iter().map(note).collect(),
+        notes: Vec::from_iter(note),
         rollouts: credentials::rollouts_of_users(context, &users),
     }
+}
+
+fn is_secret(context: Context<'_>) -> bool {
+    *context.kind.description.kind == *Resource::Secrets.kind()
+}
+
+/// A listener must not be restarted onto credentials that ARC refuses, so no command is offered.
+fn refusal(context: Context<'_>, sets: &[Object<'_>]) -> Option<Note> {
+    let secret = context.write.new;
+    let logs_in = |set: &&Object<'_>| secrets::github_secret(set) == Some(secret.name());
+    let names: Vec<_> = sets.iter().filter(logs_in).map(Object::name).collect();
+    let flaw =
+        secrets::github_secret_flaw(secret).filter(|_| is_secret(context) && !names.is_empty())?;
+    let note = Note::new(
+        Rule::CredentialsInvalid,
+        "data",
+        format!("this Secret {flaw}"),
+    );
+    let help = format!(
+        "until it is mended, ARC can start no runner for {}; leave the listener running, since a new one would fail",
+        set_list(&names)
+    );
+    Some(note.with_help([help]).warning())
+}
+
+fn rotation(sets: &[(&Object<'_>, Delivery)], secret: &str, is_recreated: bool) -> Option<Note> {
+    let names: Vec<_> = sets.iter().map(|(set, _)| set.name()).collect();
+    let keep = match names.len() {
+        0 => return None,
+        1 => "uses this, and its listener keeps",
+        _ => "use this, and their listeners keep",
+    };
+    let users = set_list(&names);
+    let message = format!("{users} {keep} the old content; to complete the rotation, run:");
+    Some(Note::new(RULE, "data", message).with_help(delivery::help(sets, secret, is_recreated)))
+}
+
+fn set_list(names: &[&str]) -> String {
+    let plural = if names.len() == 1 { "" } else { "s" };
+    format!("AutoscalingRunnerSet{plural} {}", quoted_list(names))
 }

@@ -1,25 +1,26 @@
 //! Gets rotated credentials to the listener, which works from a copy.
 
+use super::delivery::{self, Delivery, RUNNERS_KEEP_PROXY};
 use super::secrets::{self, is_for_proxy};
-use crate::base::keys::{CREDENTIALS_HASH, TRACK_CREDENTIALS};
-use crate::base::text::{clip, shell_word};
+use crate::base::keys::CREDENTIALS_HASH;
+use crate::base::text::{clip, reference};
 use crate::checks::Proposal;
 use crate::checks::context::Context;
 use crate::checks::credentials::baseline::Baseline;
 use crate::checks::credentials::tracking::{self, Inspection, Tracking};
 use crate::json::Json;
 use crate::kube::object::{Object, WriteSides};
+use crate::kube::resource::Resource;
 use crate::outcome::forecast::Effect;
 use crate::outcome::note::{Level, Note};
 use crate::outcome::rules::Rule;
 
 const RULE: Rule = Rule::CredentialsChanged;
-pub const TRACKING: Tracking = Tracking {
+const TRACKING: Tracking = Tracking {
     strong_mode: "restart",
     key: None,
 };
 const TEMPLATE: &str = "spec.listenerTemplate";
-const RUNNERS_KEEP_PROXY: &str = "the runners keep the old proxy credentials until a change such as one of spec.template replaces them";
 
 pub fn track(context: Context<'_>) -> Vec<Proposal> {
     if !tracking::is_asked_for(context) {
@@ -43,11 +44,12 @@ pub fn track(context: Context<'_>) -> Vec<Proposal> {
         .filter(|stamp| stamp.is_set())
         .map(Json::text);
     let may_restart = TRACKING.is_strong(set) && context.write.old.is_some();
-    match baseline
-        .as_mut()
-        .filter(|baseline| !baseline.changed().is_empty())
-    {
-        Some(stale) if may_restart => proposals.extend(restart(set, stale, kept)),
+    let stale = baseline.as_mut().filter(|it| !it.changed().is_empty());
+    let obstacle = stale.as_ref().and_then(|_| obstacle(context));
+    match stale.filter(|_| obstacle.is_none()) {
+        Some(stale) if may_restart && stale.has_sure_change() => {
+            proposals.extend(restart(set, stale, kept))
+        }
         stale => {
             // Losing the stamp would restart the listener for nothing.
             let restored = kept.map(|kept| stamp(set, kept)).unwrap_or_default();
@@ -56,8 +58,22 @@ pub fn track(context: Context<'_>) -> Vec<Proposal> {
             proposals.extend(warnings.into_iter().flatten().map(Proposal::Say));
         }
     }
-    proposals.extend(baseline.and_then(|baseline| baseline.store_in(set)));
+    proposals.extend(obstacle.map(Proposal::Say));
+    proposals.extend(baseline.iter().flat_map(|baseline| baseline.store_in(set)));
     proposals
+}
+
+/// Why a new listener could not start. The running one may still work, so it must stay.
+fn obstacle(context: Context<'_>) -> Option<Note> {
+    let set = context.write.new;
+    let name = secrets::github_secret(set)?;
+    let problem = match context.cluster.get(Resource::Secrets, set, name)? {
+        Ok(secret) => secrets::github_secret_flaw(&secret)?,
+        Err(_) => "cannot be read",
+    };
+    let message = format!("Secret {} {problem}", reference(name));
+    let help = "the new credentials are not delivered until the Secret is mended, since a listener that restarts now would not come back";
+    Some(Note::new(RULE, secrets::GITHUB_SECRET, message).with_help([help]))
 }
 
 fn restart(set: &Object<'_>, baseline: &mut Baseline, previous: Option<&str>) -> Vec<Proposal> {
@@ -95,17 +111,14 @@ fn deliver_or_warn(context: Context<'_>, edits: &[Proposal], baseline: &mut Base
         ..context.write
     };
     let rollouts = Context { write, ..context }.rollouts();
+    let will = |pool, effect| {
+        let mut rollouts = rollouts.iter();
+        rollouts.any(|rollout| rollout.pool == pool && rollout.will(effect))
+    };
     let mut warnings = Vec::new();
     for name in baseline.changed() {
-        let (pool, effect) = if is_for_proxy(&set, &name) {
-            ("runners", Effect::Replace)
-        } else {
-            ("listener", Effect::Restart)
-        };
-        if rollouts
-            .iter()
-            .any(|rollout| rollout.pool == pool && rollout.will(effect))
-        {
+        let runners_get_it = !is_for_proxy(&set, &name) || will("runners", Effect::Replace);
+        if will("listener", Effect::Restart) && runners_get_it {
             baseline.deliver(&name);
             continue;
         }
@@ -113,7 +126,12 @@ fn deliver_or_warn(context: Context<'_>, edits: &[Proposal], baseline: &mut Base
             "Secret \"{}\" changed, and the listener holds the old credentials; to deliver them, run:",
             clip(&name, 63)
         );
-        warnings.push(Note::new(RULE, "", message).with_help(delivery_help(&set, &name, true)));
+        let help = delivery::help(
+            &[(&set, tracked_delivery(&set))],
+            &name,
+            !baseline.has_sure_change(),
+        );
+        warnings.push(Note::new(RULE, "", message).with_help(help));
     }
     warnings
 }
@@ -151,28 +169,19 @@ fn stamp(set: &Object<'_>, value: &str) -> Vec<Proposal> {
     proposals
 }
 
-/// The command that restarts the listener, and its caveats. `is_tracked`: the Secret consents,
-/// and the set has a baseline for it.
-pub fn delivery_help(set: &Object<'_>, secret: &str, is_tracked: bool) -> Vec<String> {
-    let (name, namespace) = (shell_word(set.name()), shell_word(set.namespace()));
-    let target = format!("autoscalingrunnerset {name} -n {namespace}");
-    let mut lines = if !is_tracked {
-        let label = "actions.github.com/scale-set";
-        let labels = format!("{label}-name={name},{label}-namespace={namespace}");
-        vec![format!("kubectl delete autoscalinglistener -A -l {labels}")]
-    } else if TRACKING.is_strong(set) {
-        vec![format!("kubectl patch {target} --type merge -p '{{}}'")]
+/// `consents`: the Secret has the label, and the policy may read it.
+pub fn delivery_for(set: &Object<'_>, secret: &str, consents: bool) -> Delivery {
+    if consents && TRACKING.has_baseline(set, secret) {
+        tracked_delivery(set)
     } else {
-        vec![
-            format!("kubectl annotate --overwrite {target} {TRACK_CREDENTIALS}=restart"),
-            "if Helm or Git sets that annotation, change it there instead, or the next upgrade conflicts".to_owned(),
-        ]
-    };
-    if set.at("spec.minRunners").count() > Some(0) {
-        lines.push("under --update-strategy=eventual, the listener comes back only once the warm runners (minRunners) are gone".to_owned());
+        Delivery::DeleteListener
     }
-    if is_for_proxy(set, secret) {
-        lines.push(RUNNERS_KEEP_PROXY.to_owned());
+}
+
+fn tracked_delivery(set: &Object<'_>) -> Delivery {
+    if TRACKING.is_strong(set) {
+        Delivery::AnyWrite
+    } else {
+        Delivery::SwitchToRestart
     }
-    lines
 }

@@ -223,6 +223,7 @@ fn minimal(request: &Value, result: &Value, settings: &Settings) {
             keys::CREDENTIALS_HASH,
             keys::APPROVED_BY,
             keys::DEFAULTS,
+            keys::CREDENTIALS_RECREATED,
         ]
         .contains(&key.as_str())
             || key.starts_with("actions.github.com/cleanup-")

@@ -53,8 +53,35 @@ pub fn restarts_the_listener(stage: &Stage) -> Result<String> {
         same(&format!("the spec after {verb}"), spec, &rotated["spec"])?;
     }
     keeps_the_secret(&server, &[edit, completed])?;
+
+    let mut second = set.clone();
+    second["metadata"]["name"] = json!("second");
+    namespace.apply(&second)?;
+    let first_spec = rotated["spec"].clone();
+    let second_spec = namespace.stored(&second)?["spec"].take();
+    let misnamed = tracked_secret("github", "token", CANARY);
+    namespace
+        .kubectl("replace")
+        .manifest(misnamed)
+        .run()?
+        .says("[credentials-invalid] ")?;
+    namespace.apply(&set)?.says("would not come back")?;
+    same(
+        "the spec beside a broken Secret",
+        &namespace.stored(&set)?["spec"],
+        &first_spec,
+    )?;
+
+    namespace.kubectl("delete secret github").run()?;
+    namespace.paste_commands(&namespace.apply(secret(3))?)?;
+    for (set, spec) in [(&set, first_spec), (&second, second_spec)] {
+        ensure!(
+            namespace.stored(set)?["spec"] != spec,
+            "a listener would not restart"
+        );
+    }
     Ok(
-        "the printed command changes only spec.listenerTemplate, once; a replace keeps it"
+        "the printed command changes only spec.listenerTemplate, once, of each set; a broken Secret restarts nothing, and a re-created one is delivered"
             .to_owned(),
     )
 }
