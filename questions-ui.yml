@@ -126,7 +126,7 @@ questions:
   type: enum
   variable: rules.credentials-changed
 - default: deny
-  description: Finds an edit that breaks a pull Secret in use.
+  description: Finds an edit that breaks a pull Secret or a GitHub Secret in use.
   group: Rules
   label: credentials-invalid
   options:

@@ -211,8 +211,10 @@ fn promise_4_the_hash_and_the_forecast_agree() {
                     let holds = |empty| edited(side, &json!({field: empty})) == *side;
                     holds(json!("")) || holds(json!({}))
                 };
-                let is_later = |field: &String| is_empty_in(&old, field) || is_empty_in(&new, field);
-                let is_exception = entry.fields.iter().any(is_exception) || entry.fields.iter().all(is_later);
+                let is_later =
+                    |field: &String| is_empty_in(&old, field) || is_empty_in(&new, field);
+                let is_exception =
+                    entry.fields.iter().any(is_exception) || entry.fields.iter().all(is_later);
                 let is_hashed =
                     matches!(entry.effect, Effect::Replace | Effect::InPlace) || pool == "listener";
                 assert!(is_exception || !is_hashed, "{entry:?} keeps its hash");

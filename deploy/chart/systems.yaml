@@ -159,6 +159,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -388,6 +391,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -661,6 +667,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -813,6 +822,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -886,6 +898,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -1129,6 +1144,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -1360,6 +1378,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -1560,6 +1581,9 @@ builtIn:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden
@@ -1691,6 +1715,9 @@ declared:
   - apiVersion: policies.kubewarden.io/v1
     kind: ClusterAdmissionPolicy
     metadata:
+      annotations:
+        io.kubewarden.policy.category: Resource validation
+        io.kubewarden.policy.severity: medium
       labels:
         app.kubernetes.io/component: pools
         app.kubernetes.io/name: poolwarden

@@ -2,6 +2,9 @@
 apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
+  annotations:
+    io.kubewarden.policy.category: Resource validation
+    io.kubewarden.policy.severity: medium
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden

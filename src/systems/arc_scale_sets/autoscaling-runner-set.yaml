@@ -161,13 +161,14 @@ pools:
         print: ["].image", spec.template.spec.image]
       - {path: spec.template, since: 2, form: [arc-empty-pointers], effect: replace}
       - {path: spec.template.spec.resources, since: 2, form: [arc-empty-resources], effect: replace}
-      - {path: *runner-spec, when: before015, form: [arc-spelled], advise: only-respelled, effect: replace, certainty: may}
+      - {path: *runner-spec, forecastIf: before015, form: [arc-spelled], advise: only-respelled, effect: replace, certainty: may}
       - path: &registration [spec.runnerGroup, spec.runnerScaleSetName]
-        when: before015
+        forecastIf: before015
         form: [arc-decoded]
         twin: [arc-spelled]
         effect: replace-unless-marked
         hashed: true
+      - {path: *registration, since: 2, when: {all: [before015, marked]}, form: [arc-decoded], effect: replace, gated: false}
       - path: &secret-sources [spec.vaultConfig, spec.ephemeralRunnerConfigSecretMetadata]
         form: [arc-decoded]
         twin: [arc-spelled]
@@ -179,14 +180,3 @@ pools:
         form: [arc-decoded]
         effect: new-only
       - {path: *runner-metadata, when: before015, form: [arc-spelled], advise: only-respelled, effect: new-only, certainty: may}
-
-      # These keep hashes and tokens as they were first released.
-      - {path: *runner-spec, retired: true, when: from015, form: [arc-spelled], effect: replace, certainty: may}
-      - path: *registration
-        retired: true
-        when: from015
-        form: [arc-decoded]
-        twin: [arc-spelled]
-        effect: replace-unless-marked
-        hashed: true
-      - {path: *registration, since: 2, when: {all: [before015, marked]}, form: [arc-decoded], effect: replace, gated: false}
