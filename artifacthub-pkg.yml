@@ -300,6 +300,16 @@ annotations:
       - off
       type: enum
       variable: rules.pool-default
+    - default: warn
+      description: Finds a runner's pod that the API server would refuse.
+      group: Rules
+      label: pod-refused
+      options:
+      - warn
+      - deny
+      - off
+      type: enum
+      variable: rules.pod-refused
   kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
   kubewarden/rules: |
     - apiGroups:

@@ -282,3 +282,13 @@ questions:
   - off
   type: enum
   variable: rules.pool-default
+- default: warn
+  description: Finds a runner's pod that the API server would refuse.
+  group: Rules
+  label: pod-refused
+  options:
+  - warn
+  - deny
+  - off
+  type: enum
+  variable: rules.pod-refused

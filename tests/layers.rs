@@ -84,7 +84,7 @@ fn is_allowed(from: &[String], to: &[String]) -> bool {
         ([layer, own, ..], [other_layer, other, ..])
             if layer == "systems" && other_layer == "systems" =>
         {
-            own != other && other != "arc_pod"
+            own != other && other != "arc_pod" && other != "arc_start"
         }
         _ => false,
     };

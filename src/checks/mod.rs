@@ -7,6 +7,7 @@ pub mod context;
 pub mod credentials;
 pub mod faults;
 pub mod finalizers;
+pub mod pod;
 pub mod pod_defaults;
 pub mod references;
 

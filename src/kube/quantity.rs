@@ -141,6 +141,11 @@ pub fn printed_quantity(text: &str) -> String {
     printed(&text.into()).text().to_owned()
 }
 
+/// A quantity's amount in units of 10^-9.
+pub fn nanos(value: &Json<'_>) -> Option<i128> {
+    Some(Quantity::parse(written(value).text())?.nanos)
+}
+
 /// One text for all spellings of an amount: its number of 10^-9 units, then `n`.
 /// What is no quantity stays as it is.
 pub fn amount<'a>(value: &Json<'a>) -> Json<'a> {

@@ -144,16 +144,24 @@ pub fn is_value(text: &str) -> bool {
     text.is_empty() || is_word(text, 63, |byte| byte.is_ascii_alphanumeric(), b"-_.")
 }
 
+pub fn is_dns_label(text: &str) -> bool {
+    is_word(text, 63, is_dns_byte, b"-")
+}
+
+pub fn is_dns_name(text: &str) -> bool {
+    text.len() <= 253
+        && text
+            .split('.')
+            .all(|part| is_word(part, 253, is_dns_byte, b"-"))
+}
+
+fn is_dns_byte(byte: u8) -> bool {
+    byte.is_ascii_lowercase() || byte.is_ascii_digit()
+}
+
 pub fn is_key(text: &str) -> bool {
-    let is_dns_byte = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-    let is_prefix = |prefix: &str| {
-        prefix.len() <= 253
-            && prefix
-                .split('.')
-                .all(|part| is_word(part, 253, is_dns_byte, b"-"))
-    };
     let name = match text.split_once('/') {
-        Some((prefix, _)) if !is_prefix(prefix) => return false,
+        Some((prefix, _)) if !is_dns_name(prefix) => return false,
         Some((_, name)) => name,
         None => text,
     };

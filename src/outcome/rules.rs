@@ -105,6 +105,7 @@ rules! {
     Freeze "freeze" [Deny, Warn] "Holds every change that would need approval, while `freeze` is set.",
     Protected "protected" [Deny, Warn] "Refuses to delete an object that is marked as protected.",
     PoolDefault "pool-default" [Fix, Warn] "Gives a new runner pool the node selector and tolerations of `defaults`.",
+    PodRefused "pod-refused" [Warn, Deny] "Finds a runner's pod that the API server would refuse.",
 }
 
 impl Rule {

@@ -28,12 +28,16 @@ macro_rules! suspicions {
 
 // The names are public, so none is ever renamed or removed. The order is that of the manual.
 suspicions! {
+    // Both of ARC's APIs.
+    ContainerImage "container-image" "A container without an image.",
+    PodNames "pod-names" "A container's name that is missing or used twice.",
+    RunnerCommand "runner-command" "GitHub's runner image without a command.",
+    JobPodName "job-pod-name" "A name so long that, in kubernetes mode, all job pods get the same one.",
+
     // ARC's runner scale sets.
     GithubUrl "github-url" "A `githubConfigUrl` without a scheme, or with `.git`.",
     VaultConfig "vault-config" "Half a vault configuration.",
     RestartPolicy "restart-policy" "Runners that restart with a spent registration.",
-    ContainerImage "container-image" "A container without an image.",
-    PodNames "pod-names" "A container's name that is missing or used twice.",
     AccountName "account-name" "A service account's name of over 63 characters.",
     ListenerOs "listener-os" "A listener's node selector that drops the default operating system.",
     MetadataBlock "metadata-block" "A metadata block without annotations, on which ARC 0.14.2 panics.",
@@ -49,6 +53,7 @@ suspicions! {
     HashSelector "hash-selector" "A selector on the value of the template's hash.",
     ReplicaBounds "replica-bounds" "An autoscaler whose minimum is above its maximum.",
     MetricPair "metric-pair" "Two metrics that ARC cannot combine.",
+    StuckAtZero "stuck-at-zero" "An autoscaler that can never leave zero runners.",
     ScaleTriggers "scale-triggers" "Triggers that ARC ignores, or counts twice.",
 
     // Gardener.

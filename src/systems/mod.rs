@@ -5,6 +5,7 @@
 mod arc_pod;
 mod arc_runner_deployments;
 mod arc_scale_sets;
+mod arc_start;
 mod cluster_api;
 mod gardener;
 mod hypershift;

@@ -80,6 +80,7 @@ impl Cluster {
                 "--advertise-address=127.0.0.1",
                 "--endpoint-reconciler-type=none",
                 "--service-cluster-ip-range=10.0.0.0/24",
+                "--allow-privileged",
                 "--authorization-mode=RBAC",
                 "--token-auth-file=tokens.csv",
                 "--tls-cert-file=tls.crt",

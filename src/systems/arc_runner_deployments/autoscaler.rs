@@ -40,6 +40,7 @@ pub fn faults(object: &Object<'_>) -> Faults {
     match types.as_slice() {
         [] | [BUSY | QUEUED] | [BUSY, QUEUED] => {}
         [_, _, _, ..] => faults.add(Rule::AutoscalerConfig, "spec.metrics", "has more than two entries, so the autoscaler never scales; keep at most two"),
+        [BUSY | QUEUED, ""] => faults.add(Suspicion::MetricPair, "spec.metrics[1]", "has no type, so its fields are ignored, and scaling fails whenever the first metric suggests no runner; look for a stray dash"),
         [BUSY | QUEUED, _] => faults.add(Suspicion::MetricPair, "spec.metrics", "fails whenever the first metric suggests no runner: the only valid pair is PercentageRunnersBusy, then TotalNumberOfQueuedAndInProgressWorkflowRuns"),
         _ => faults.add(Rule::AutoscalerConfig, "spec.metrics[0].type", "must be PercentageRunnersBusy or TotalNumberOfQueuedAndInProgressWorkflowRuns, or the autoscaler never scales"),
     }
@@ -51,6 +52,14 @@ pub fn faults(object: &Object<'_>) -> Faults {
     }
 
     match object.at("spec.scaleUpTriggers").items() {
+        [] if minimum == Some(0)
+            && maximum > minimum
+            && matches!(types.as_slice(), [] | [BUSY]) =>
+        {
+            if object.at("spec.scheduledOverrides").items().is_empty() {
+                faults.add(Suspicion::StuckAtZero, "spec.minReplicas", "is 0 and nothing here sees a waiting job, so a pool at zero stays there; raise it, or add a workflowJob trigger or the metric TotalNumberOfQueuedAndInProgressWorkflowRuns");
+            }
+        }
         [] => {}
         [trigger] if trigger.at("githubEvent.workflowJob").is_set() => {
             if busy.is_some() {

@@ -1,15 +1,21 @@
 //! What a pool's own settings can have wrong.
 
+use super::pod;
 use super::rendering::Docker;
 use super::selectors::{self, Owner};
 use crate::checks::faults::Faults;
+use crate::checks::pod::fields;
+use crate::checks::pod::part::Part;
 use crate::json::Json;
 use crate::json::path::member_path;
 use crate::kube::object::Object;
 use crate::outcome::rules::Rule;
 use crate::outcome::suspicions::Suspicion;
+use crate::systems::arc_start::{hook_pod_name, too_long_for_hook};
 
 const RUNNER_FINALIZER: &str = "runner.actions.summerwind.dev";
+const GROUP: &str = "actions.summerwind.dev";
+const RUNNER_SPEC: &str = "spec.template.spec";
 const LABEL_VALUE_CHARS: usize = 63;
 /// A StatefulSet's name adds 6 characters, and its revision hash up to 11.
 const SAFE_SET_NAME_CHARS: usize = LABEL_VALUE_CHARS - 17;
@@ -18,12 +24,23 @@ pub fn deployment(object: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
     name_length(object, &mut faults);
     pool(object, Owner::Deployment, &mut faults);
+    pod::check_runner(object, RUNNER_SPEC, &mut faults);
+    if !Docker::of(object.at(RUNNER_SPEC)).is_possible {
+        hook_pod_name(object, "-abcde-".len(), too_long_for_hook!(46), &mut faults);
+    }
     faults
 }
 
 pub fn replica_set(object: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
     pool(object, Owner::ReplicaSet, &mut faults);
+    // The pod of an owned object is judged where a person writes it.
+    if !object.is_controlled_from(GROUP) {
+        pod::check_runner(object, RUNNER_SPEC, &mut faults);
+        if !Docker::of(object.at(RUNNER_SPEC)).is_possible {
+            hook_pod_name(object, "-".len(), too_long_for_hook!(52), &mut faults);
+        }
+    }
     faults
 }
 
@@ -34,6 +51,7 @@ pub fn runner_set(object: &Object<'_>) -> Faults {
         faults.add(Suspicion::RunnerSetName, "metadata.name", "has over 46 characters, so its pods' controller-revision-hash label can overflow and no pod is made; shorten it");
     }
     pool(object, Owner::RunnerSet, &mut faults);
+    pod::check_runner_set(object, &mut faults);
 
     // ARC's own webhook makes these two checks for the other kinds, but has none for this one.
     let spec = object.spec();
@@ -66,6 +84,9 @@ pub fn runner(object: &Object<'_>) -> Faults {
         Some(RUNNER_FINALIZER),
         &mut faults,
     );
+    if !object.is_controlled_from(GROUP) {
+        pod::check_runner(object, "spec", &mut faults);
+    }
     faults
 }
 
@@ -87,7 +108,9 @@ fn pool(object: &Object<'_>, owner: Owner, faults: &mut Faults) {
         faults,
     );
 
-    let metadata = object.at("spec.template.metadata");
+    let written = Part::of(object.view(), "spec.template.metadata");
+    written.test(fields::METADATA, faults);
+    let metadata = written.value;
     for (key, _) in metadata.get("annotations").members() {
         if key.starts_with("actions-runner/unregistration-") {
             let path = member_path("spec.template.metadata.annotations", key);

@@ -4,6 +4,7 @@ mod autoscaler;
 mod consequences;
 mod faults;
 pub mod functions;
+mod pod;
 mod rendering;
 mod selectors;
 

@@ -3,11 +3,14 @@
 use super::chart;
 use super::version::{VERSION_LABEL, VERSION_PATH, is_at_least, is_before_0_15};
 use crate::checks::faults::Faults;
+use crate::checks::pod::part::Part;
+use crate::checks::pod::{NO_IMAGE, Pod, fields};
 use crate::json::Json;
 use crate::kube::object::Object;
 use crate::kube::version::Version;
 use crate::outcome::rules::Rule;
 use crate::outcome::suspicions::Suspicion;
+use crate::systems::arc_start::{hook_pod_name, stock_image, too_long_for_hook};
 
 /// The listener's name is 18 characters longer, and becomes a label value.
 const NAME_CHARS: usize = 63 - 18;
@@ -94,14 +97,23 @@ fn runner_pod(set: &Object<'_>, faults: &mut Faults) {
     if containers.named("runner").is_null() {
         faults.add(Rule::RunnerTemplate, CONTAINERS, "has no container named runner, so no runner ever registers; give the runner's container that name");
     }
-    if containers.by_name().is_none() {
-        faults.add(
-            Suspicion::PodNames,
-            CONTAINERS,
-            "must give each container a name of its own, or every runner pod is refused",
-        );
+    let template = Part::of(set.view(), "spec.template");
+    template.at("metadata").test(fields::METADATA, faults);
+    let built = Pod::new(template.at("spec"));
+    built.spec.test(fields::WHOLE_SPEC, faults);
+    built.check(faults);
+    built.check_own_resources(faults);
+    let runner = containers.named("runner");
+    let image = Part {
+        path: format!("{CONTAINERS}[runner].image"),
+        value: runner.get("image"),
+    };
+    stock_image(&image, runner, faults);
+    let hooks = runner.get("env").named("ACTIONS_RUNNER_CONTAINER_HOOKS");
+    // From 0.15 on, a pod's name is too short for this, whatever the set's.
+    if hooks.is_set() && !hooks.get("value").text().contains("docker") && is_before_0_15(set) {
+        hook_pod_name(set, "-abcde-runner-".len(), too_long_for_hook!(39), faults);
     }
-    without_image(CONTAINERS, containers, None, faults);
     // The experimental chart leaves the policy out, and is not known to suffer from it.
     let policy = pod.get("restartPolicy").text();
     if policy == "Always" || (policy.is_empty() && !chart::made_set(set)) {
@@ -116,27 +128,18 @@ fn runner_pod(set: &Object<'_>, faults: &mut Faults) {
     }
 }
 
-fn without_image(path: &str, containers: &Json<'_>, except: Option<&str>, faults: &mut Faults) {
-    for container in containers.items() {
-        if container.get("image").text().is_empty() && Some(container.name()) != except {
-            let path = format!("{path}[{}].image", container.name());
+fn listener(set: &Object<'_>, faults: &mut Faults) {
+    let written = Part::of(set.view(), "spec.listenerTemplate.spec");
+    for container in written.items("containers") {
+        if container.value.get("image").text().is_empty() && container.name() != "listener" {
             faults.add(
                 Suspicion::ContainerImage,
-                &path,
-                "is not set, so the pod is refused unless another webhook fills it in",
+                &container.at("image").path,
+                NO_IMAGE,
             );
         }
     }
-}
-
-fn listener(set: &Object<'_>, faults: &mut Faults) {
-    let pod = set.at("spec.listenerTemplate.spec");
-    without_image(
-        "spec.listenerTemplate.spec.containers",
-        pod.get("containers"),
-        Some("listener"),
-        faults,
-    );
+    let pod = written.value;
     let selector = pod.get("nodeSelector");
     if selector.is_set()
         && selector.get("kubernetes.io/os").is_null()

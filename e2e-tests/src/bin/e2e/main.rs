@@ -13,6 +13,7 @@ mod lookup_failures;
 mod manifests;
 mod node_pools;
 mod outage;
+mod pods;
 mod protection;
 mod protection_helm;
 mod recipes;
@@ -60,6 +61,7 @@ const STEPS: &[(&str, Step)] = &[
     ("lookup-failures", lookup_failures::admit_and_name_the_cause),
     ("outage", outage::blocks_only_gated_changes),
     ("audit", audit::reports_stored_faults),
+    ("pods", pods::agree_with_a_dry_run),
     ("registry", registry::push_pull_run),
     ("load", load::answers_many_clients),
 ];
