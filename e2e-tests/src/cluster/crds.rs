@@ -58,6 +58,22 @@ impl Cluster {
         self.await_crds()
     }
 
+    /// For the built-in kinds of one API group.
+    pub fn install_crds_without_schema(&self, group: &str) -> Result<()> {
+        let kinds = SYSTEMS.iter().flat_map(|system| system.kinds);
+        let crds = kinds.filter(|kind| kind.group == group).map(|kind| {
+            schemaless_crd(
+                (group, kind.version),
+                (kind.kind, kind.plural),
+                "Namespaced",
+            )
+        });
+        self.kubectl(&["apply"])
+            .objects(&Vec::from_iter(crds))
+            .run()?;
+        self.await_crds()
+    }
+
     fn await_crds(&self) -> Result<()> {
         let established = ["--all", "--for=condition=Established", "--timeout=3m"];
         self.kubectl(&["wait", "crds"]).args(&established).run()?;

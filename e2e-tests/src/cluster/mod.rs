@@ -123,7 +123,7 @@ impl Cluster {
         command
     }
 
-    fn kubeconfig(&self, user: User) -> PathBuf {
+    pub fn kubeconfig(&self, user: User) -> PathBuf {
         self.folder().join(format!("{user:?}.kubeconfig"))
     }
 

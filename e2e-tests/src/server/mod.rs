@@ -122,9 +122,14 @@ impl PolicyServer {
         Ok(Self { port, running })
     }
 
+    /// Its host and port.
+    pub fn address(&self) -> String {
+        format!("127.0.0.1:{}", self.port)
+    }
+
     /// The endpoint is `validate` or `audit`.
     pub fn url(&self, endpoint: &str, policy: &str) -> String {
-        format!("https://127.0.0.1:{}/{endpoint}/{policy}", self.port)
+        format!("https://{}/{endpoint}/{policy}", self.address())
     }
 
     /// The test host logs nothing.

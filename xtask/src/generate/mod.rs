@@ -9,6 +9,7 @@ mod policy_metadata;
 mod questions;
 mod rule_reference;
 mod settings_schema;
+mod virtual_garden;
 
 use anyhow::Result;
 
@@ -27,6 +28,7 @@ pub fn files() -> Result<Files> {
     files.add("docs/reference/rules.md", rule_reference::page());
     input_reference::add_to(&mut files);
     kustomize::add_to(&mut files)?;
+    virtual_garden::add_to(&mut files)?;
     chart::add_to(&mut files, settings_schema::schema())?;
     Ok(files)
 }

@@ -21,6 +21,7 @@ mod registry;
 mod rotation;
 mod samples;
 mod stage;
+mod virtual_garden;
 mod writes;
 
 use std::process::ExitCode;
@@ -56,6 +57,7 @@ const STEPS: &[(&str, Step)] = &[
     ("house-rules", protection::house_rules_roll_nothing),
     ("helm-approval", protection_helm::approves_through_values),
     ("helm-denials", protection_helm::leads_out_of_denials),
+    ("virtual-garden", virtual_garden::guards_shoots),
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
     ("lookup-failures", lookup_failures::admit_and_name_the_cause),

@@ -61,10 +61,7 @@ impl Stage {
             .kubectl(&["delete", &resources.join(","), "--all"]))
         .run()?;
         self.cluster.kubectl(&["create", "namespace", name]).run()?;
-        Ok(Namespace {
-            cluster: &self.cluster,
-            name: name.to_owned(),
-        })
+        Ok(Namespace::new(&self.cluster, name))
     }
 }
 
@@ -73,7 +70,12 @@ pub struct Namespace<'a> {
     pub name: String,
 }
 
-impl Namespace<'_> {
+impl<'a> Namespace<'a> {
+    pub fn new(cluster: &'a Cluster, name: &str) -> Self {
+        let name = name.to_owned();
+        Self { cluster, name }
+    }
+
     /// The arguments are split at spaces.
     pub fn invoke(&self, program: &str, arguments: &str) -> Invocation {
         let arguments = Vec::from_iter(arguments.split(' '));
