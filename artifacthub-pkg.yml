@@ -310,7 +310,7 @@ annotations:
       - off
       type: enum
       variable: rules.pod-refused
-  kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
+  kubewarden/resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, *MachineTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
   kubewarden/rules: |
     - apiGroups:
       - actions.github.com
@@ -394,6 +394,17 @@ annotations:
       resources:
       - hostedclusters
       - nodepools
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - infrastructure.cluster.x-k8s.io
+      apiVersions:
+      - v1beta2
+      - v1beta1
+      - v1alpha1
+      resources:
+      - '*'
       operations:
       - CREATE
       - UPDATE

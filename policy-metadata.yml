@@ -86,6 +86,17 @@ rules:
   - CREATE
   - UPDATE
 - apiGroups:
+  - infrastructure.cluster.x-k8s.io
+  apiVersions:
+  - v1beta2
+  - v1beta1
+  - v1alpha1
+  resources:
+  - '*'
+  operations:
+  - CREATE
+  - UPDATE
+- apiGroups:
   - karpenter.azure.com
   apiVersions:
   - v1beta1
@@ -134,7 +145,7 @@ rules:
 annotations:
   io.artifacthub.displayName: poolwarden
   io.artifacthub.keywords: actions-runner-controller, cluster-api, gardener, hypershift, karpenter, rancher, rollout, finalizer
-  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
+  io.artifacthub.resources: RunnerDeployment, RunnerReplicaSet, RunnerSet, Runner, HorizontalRunnerAutoscaler, AutoscalingRunnerSet, MachineDeployment, MachineSet, MachinePool, KubeadmControlPlane, Cluster, ClusterClass, KubeadmConfigTemplate, *MachineTemplate, Machine, Shoot, Worker, NodePool, HostedCluster, NodePool, EC2NodeClass, AKSNodeClass, Cluster, *Config
   io.kubewarden.policy.category: Resource validation
   io.kubewarden.policy.description: Forecasts rollouts of CI-runner and worker-node pools, and guards their selectors, finalizers and credentials
   io.kubewarden.policy.license: Apache-2.0

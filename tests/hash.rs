@@ -160,3 +160,17 @@ fn golden_vectors() {
         assert_eq!(computed.get(name), Some(expected), "{name}");
     }
 }
+
+#[test]
+fn a_control_plane_has_one_hash_in_both_versions_and_any_order_of_arguments() {
+    let hash = |object| Case::create(&object).review().rollout_hash.unwrap();
+    let path = "spec.kubeadmConfigSpec.clusterConfiguration.apiServer.extraArgs";
+    let reversed = json!({path: [
+        {"name": "profiling", "value": "false"},
+        {"name": "audit-log-maxage", "value": "14"},
+    ]});
+    let usual = hash(object("control-plane", json!({})));
+    assert_eq!(hash(object("control-plane-v1beta1", json!({}))), usual);
+    assert_eq!(hash(object("control-plane", reversed)), usual);
+    assert_ne!(hash(object("control-plane", json!({path: null}))), usual);
+}

@@ -661,6 +661,9 @@ builtIn:
   - cluster.x-k8s.io/v1beta1/ClusterClass
   - bootstrap.cluster.x-k8s.io/v1beta2/KubeadmConfigTemplate
   - bootstrap.cluster.x-k8s.io/v1beta1/KubeadmConfigTemplate
+  - infrastructure.cluster.x-k8s.io/v1beta2/*MachineTemplate
+  - infrastructure.cluster.x-k8s.io/v1beta1/*MachineTemplate
+  - infrastructure.cluster.x-k8s.io/v1alpha1/*MachineTemplate
   - cluster.x-k8s.io/v1beta2/Machine
   - cluster.x-k8s.io/v1beta1/Machine
   base:
@@ -716,6 +719,17 @@ builtIn:
         - UPDATE
         resources:
         - kubeadmcontrolplanes
+      - apiGroups:
+        - infrastructure.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        - v1alpha1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
       - apiGroups:
         - cluster.x-k8s.io
         apiVersions:

@@ -53,6 +53,17 @@ spec:
     resources:
     - kubeadmcontrolplanes
   - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - '*'
+  - apiGroups:
     - cluster.x-k8s.io
     apiVersions:
     - v1beta2

@@ -85,6 +85,7 @@ impl Cluster {
 fn stand_in(kind: &Kind) -> Value {
     let names = match kind.kind {
         "*Config" => ("Amazonec2Config", "amazonec2configs"),
+        "*MachineTemplate" => ("DevMachineTemplate", "devmachinetemplates"),
         name => (name, kind.plural),
     };
     let scope = if kind.is_cluster_scoped() {

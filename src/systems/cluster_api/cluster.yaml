@@ -26,8 +26,7 @@ facts:
       - {path: spec.paused, of: new, is: [true]}
       - {path: 'metadata.annotations["cluster.x-k8s.io/paused"]', of: new, set: true}
   onDelete: {code: stays-on-delete, of: member}
-  upgradePending: {code: is-upgrade-pending, of: new}
-  upgradeHeld: {all: [upgradePending, {code: is-upgrade-held, of: member}]}
+  upgradeHeld: {all: [{code: holds-pending-upgrade, of: new}, {code: is-upgrade-held, of: member}]}
   backdated: {code: is-worker-backdated, of: member}
 
 pools:
@@ -48,7 +47,7 @@ pools:
       - &classNamespace
         path: spec.topology.classRef.namespace
         else: spec.topology.classNamespace
-        when: {code: changes-class-namespace, of: new}
+        forecastIf: {code: changes-class-namespace, of: new}
         shownAt: [spec.topology.classRef.namespace, spec.topology.classNamespace]
         effect: replace
         certainty: may
@@ -65,7 +64,7 @@ pools:
         certainty: may
         note: *rendered
       - path: spec.topology.controlPlane.rollout.after
-        when: {not: {code: is-control-plane-backdated, of: new}}
+        forecastIf: {not: {code: is-control-plane-backdated, of: new}}
         form: [instant]
         weigh: newly-set
         effect: replace
@@ -96,7 +95,7 @@ pools:
       # Without one of its own, a worker has its class's.
       - {path: .failureDomain, weigh: unless-default, effect: replace, print: true}
       - path: .rollout.after
-        when: {not: backdated}
+        forecastIf: {not: backdated}
         form: [instant]
         weigh: newly-set
         effect: replace

@@ -2,7 +2,7 @@
 
 use super::functions::{MAX_SIZE, MIN_SIZE, either};
 use super::timing::{WORKER_LISTS, WORKERS, has_on_delete, held_workers};
-use super::{kubeadm, moves, selectors};
+use super::{moves, selectors};
 use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::json::Json;
@@ -13,7 +13,7 @@ use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
 use crate::outcome::suspicions::Suspicion;
 
-const OWNED_BY_TOPOLOGY: &str = "topology.cluster.x-k8s.io/owned";
+pub const OWNED_BY_TOPOLOGY: &str = "topology.cluster.x-k8s.io/owned";
 
 pub fn of_pool(context: Context<'_>) -> Consequences {
     let write = context.write;
@@ -39,22 +39,6 @@ pub fn of_cluster(context: Context<'_>) -> Consequences {
     }
     notes.extend(idle_rollout_time(write));
     notes.into_iter().collect()
-}
-
-pub fn of_template(context: Context<'_>) -> Consequences {
-    const PATH: &str = "spec.template.spec";
-    let config = |side| kubeadm::comparable(Object::at(side, PATH), kubeadm::is_v1beta1(side));
-    let write = context.write;
-    if write.stored().label(OWNED_BY_TOPOLOGY).is_set() {
-        return reverted_edit(context).into_iter().collect();
-    }
-    let is_edited = config(write.stored()) != config(write.new);
-    let text = "of a template changes no running machine of a MachineDeployment or MachineSet: only later ones get it";
-    let note = Note::at(Rule::Rollout, PATH, text).with_help([
-        "to replace them, give the template a new name and refer to that, or set rollout.after",
-        "if a ClusterClass names this template, the edit instead rolls that class's workers in every Cluster, within about 10 minutes",
-    ]);
-    is_edited.then_some(note).into_iter().collect()
 }
 
 pub fn is_paused(object: &Object<'_>) -> bool {
@@ -123,7 +107,7 @@ fn idle_rollout_time(write: WriteSides<'_>) -> Option<Note> {
     is_new.then(|| Note::at(Suspicion::TopologyRolloutAfter, PATH, text))
 }
 
-fn reverted_edit(context: Context<'_>) -> Option<Note> {
+pub fn reverted_edit(context: Context<'_>) -> Option<Note> {
     let old = context.write.old?;
     if !is_person(context.request.username()) || !context.write.changes("spec") {
         return None;

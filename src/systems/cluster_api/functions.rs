@@ -8,8 +8,8 @@ pub use super::kubeadm::{
     init_config, join_config, outdates_first_machine, shared_config, sorted_arguments,
 };
 pub use super::timing::{
-    instant, is_backdated, is_control_plane_backdated, is_on_delete, is_upgrade_held,
-    is_upgrade_pending, is_worker_backdated, stays_on_delete,
+    holds_pending_upgrade, instant, is_backdated, is_control_plane_backdated, is_on_delete,
+    is_upgrade_held, is_worker_backdated, stays_on_delete,
 };
 pub use super::variables::{
     control_plane_variables, deployment_variables, machine_pool_variables, variables,

@@ -86,7 +86,7 @@ pools:
 
       - path: spec.rollout.after
         else: spec.rolloutAfter
-        when: {not: backdated}
+        forecastIf: {not: backdated}
         form: [instant]
         weigh: newly-set
         effect: replace

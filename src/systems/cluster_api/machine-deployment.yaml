@@ -44,7 +44,7 @@ pools:
       - {path: spec.template.spec.failureDomain, effect: replace, print: true}
       - path: spec.rollout.after
         else: spec.rolloutAfter
-        when: {not: backdated}
+        forecastIf: {not: backdated}
         form: [instant]
         weigh: newly-set
         effect: replace

@@ -9,6 +9,7 @@ pub mod functions;
 mod kubeadm;
 mod moves;
 mod selectors;
+mod templates;
 mod timing;
 mod variables;
 
@@ -45,7 +46,12 @@ pub static CLUSTER_CLASS: Checks = Checks {
     ..MOVABLE
 };
 
-pub static TEMPLATE: Checks = Checks {
-    consequences: consequences::of_template,
+pub static KUBEADM_CONFIG_TEMPLATE: Checks = Checks {
+    consequences: templates::of_kubeadm_config,
+    ..MOVABLE
+};
+
+pub static MACHINE_TEMPLATE: Checks = Checks {
+    consequences: templates::of_machine,
     ..MOVABLE
 };

@@ -21,5 +21,6 @@
     - {file: kubeadm-control-plane, checks: POOL}
     - {file: cluster, checks: CLUSTER}
     - {file: cluster-class, checks: CLUSTER_CLASS}
-    - {file: kubeadm-config-template, checks: TEMPLATE}
+    - {file: kubeadm-config-template, checks: KUBEADM_CONFIG_TEMPLATE}
+    - {file: machine-template, checks: MACHINE_TEMPLATE}
     - {file: machine, checks: MOVABLE}

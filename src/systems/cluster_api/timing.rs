@@ -18,33 +18,25 @@ pub fn instant<'a>(time: &Json<'a>) -> Json<'a> {
     parsed.map_or_else(|_| time.pruned(), |time| Json::Int(time.timestamp()))
 }
 
-/// Whether the write asks to replace what is older than the object itself, which is nothing.
-///
-/// A time that stays as it was does not count. Otherwise a manifest, which has no creation time,
-/// would get another approval token than the stored object.
-fn backdates(side: Side<'_>, old: &Json<'_>, new: &Json<'_>) -> bool {
+/// Whether the time asks to replace what is older than the object itself, which is nothing.
+fn is_before_creation(time: &Json<'_>, side: Side<'_>) -> bool {
     let created = side.write.stored().metadata().get("creationTimestamp");
-    let times = instant(new).int().zip(instant(&created.opened()).int());
-    old != new && times.is_some_and(|(after, created)| after <= created)
+    let times = instant(time).int().zip(instant(&created.opened()).int());
+    times.is_some_and(|(after, created)| after <= created)
 }
 
 pub fn is_backdated(side: Side<'_>) -> bool {
-    let [old, new] = [side.write.stored(), side.write.new]
-        .map(|object| either(object.spec(), "rollout.after", "rolloutAfter"));
-    backdates(side, old, new)
+    let time = either(side.object.spec(), "rollout.after", "rolloutAfter");
+    is_before_creation(time, side)
 }
 
 pub fn is_control_plane_backdated(side: Side<'_>) -> bool {
-    let path = "spec.topology.controlPlane.rollout.after";
-    backdates(side, side.write.stored().at(path), side.write.new.at(path))
+    let time = side.object.at("spec.topology.controlPlane.rollout.after");
+    is_before_creation(time, side)
 }
 
 pub fn is_worker_backdated(side: Side<'_>) -> bool {
-    let [old, new] = [side.write.stored(), side.write.new]
-        .map(|cluster| cluster.at(WORKERS).get("machineDeployments"));
-    let (name, path) = (side.item.name(), "rollout.after");
-    side.item.at(path).is_set()
-        && backdates(side, old.named(name).at(path), new.named(name).at(path))
+    is_before_creation(side.item.at("rollout.after"), side)
 }
 
 /// `holder` is a MachineDeployment's spec, or a worker of a topology.
@@ -65,8 +57,14 @@ pub fn stays_on_delete(side: Side<'_>) -> bool {
     is_new_side(side) && has_on_delete(side.item)
 }
 
-/// Whether this write, or an earlier one, began an upgrade that has not reached every worker.
-pub fn is_upgrade_pending(side: Side<'_>) -> bool {
+/// Whether some worker holds back an upgrade that this write, or an earlier one, began. It is asked
+/// once for the Cluster, which spares most writes the search for each worker.
+pub fn holds_pending_upgrade(side: Side<'_>) -> bool {
+    let has_hold = |list| held_workers(side.write.new, list).next().is_some();
+    is_upgrade_pending(side) && WORKER_LISTS.into_iter().any(has_hold)
+}
+
+fn is_upgrade_pending(side: Side<'_>) -> bool {
     let status = side.write.stored().at("status.conditions");
     let is_waiting = |condition: &Json<'_>| {
         condition.get("type").text() == "TopologyReconciled"

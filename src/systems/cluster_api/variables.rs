@@ -38,8 +38,14 @@ fn changed(side: Side<'_>) -> Json<'_> {
     if old == new {
         return Json::Null;
     }
-    let other = digests(if std::ptr::eq(own, new) { old } else { new });
-    digests(own).rewrite(|name, digest| digest.when(digest != other.get(name)))
+    let (own, other) = (
+        digests(own),
+        digests(if std::ptr::eq(own, new) { old } else { new }),
+    );
+    // Without this mark, the side that lacks a variable would look like one that changes none.
+    let lacking = other.rewrite(|_, _| "unset".into());
+    let all = Json::map(lacking.members().iter().chain(own.members()).cloned());
+    all.rewrite(|name, digest| digest.when(digest != other.get(name)))
 }
 
 /// Those of the changed variables that the pool does not override.

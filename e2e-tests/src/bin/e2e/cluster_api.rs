@@ -1,7 +1,7 @@
 //! The life of each of Cluster API's kinds, with every add-on that can deny or warn.
 
 use anyhow::{Context, Result, ensure};
-use poolwarden::keys::ROLLOUT_HASH;
+use poolwarden::keys::{APPROVE_ROLLOUT, ROLLOUT_HASH};
 use poolwarden_e2e::cluster::{Overlay, upstream_crds};
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ enum Treatment {
 }
 
 /// Each sample, and what its edit must be told.
-const LIVES: [(Sample, Treatment, &str); 7] = [
+const LIVES: [(Sample, Treatment, &str); 8] = [
     (
         MACHINE_DEPLOYMENT,
         Treatment::StampedAndGated,
@@ -55,6 +55,11 @@ const LIVES: [(Sample, Treatment, &str); 7] = [
     ),
     (
         sample!("KubeadmConfigTemplate", "cluster-api/config-template.yaml", "'110'" => "'250'"),
+        Treatment::Warned,
+        "changes no running machine",
+    ),
+    (
+        sample!("DevMachineTemplate", "cluster-api/machine-template.yaml", "node:1" => "node:2"),
         Treatment::Warned,
         "changes no running machine",
     ),
@@ -94,11 +99,15 @@ fn life_of(
     treatment: Treatment,
     forecast: &str,
 ) -> Result<()> {
-    let (original, edited) = (sample.original(), sample.edited());
+    let (original, mut edited) = (sample.original(), sample.edited());
     namespace.apply(&original)?.quiet()?;
     if matches!(treatment, Treatment::StampedAndGated | Treatment::Gated) {
         let denied = namespace.kubectl("apply").manifest(&edited).refused()?;
-        namespace.paste_commands(&denied.says("denied the request: [rollout-approval]")?)?;
+        let denied = denied.says("denied the request: [rollout-approval]")?;
+        // The printed command would use v1beta2, and nothing here converts a v1beta1 object.
+        let offered = denied.stderr.split_once(&format!("{APPROVE_ROLLOUT}="));
+        let token = offered.and_then(|(_, rest)| rest.split_whitespace().next());
+        edited["metadata"]["annotations"][APPROVE_ROLLOUT] = json!(token.context("no token")?);
     }
     namespace.apply(&edited)?.says(forecast)?;
     let stored = namespace.stored(&edited)?;
