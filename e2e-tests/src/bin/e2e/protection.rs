@@ -84,7 +84,7 @@ fn annotated(object: &Value, key: &str, value: &str) -> Value {
 
 pub fn gates_what_is_covered(stage: &Stage) -> Result<String> {
     let covers = ["rollout", "restart", "scale-down", "hibernate", "delete"];
-    let _server = install(stage, json!({"approval": {"covers": covers}}))?;
+    let _server = install(stage, json!({"approval": {"minAffected": 10, "covers": covers}}))?;
     both_ways(stage, "covers", |it| {
         for (object, change, forecast) in [
             (
@@ -173,7 +173,7 @@ pub fn approvals_combine(stage: &Stage) -> Result<String> {
 }
 
 pub fn needs_two_people(stage: &Stage) -> Result<String> {
-    let approval = json!({"approvers": {"groups": ["sre"]}, "secondPerson": true});
+    let approval = json!({"minAffected": 10, "approvers": {"groups": ["sre"]}, "secondPerson": true});
     let _server = install(
         stage,
         json!({"scopes": [{"namespaces": ["two-*"], "approval": approval}]}),
@@ -273,7 +273,7 @@ pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
         }
         pools.push((it, specs));
     }
-    for (settings, replaces) in [(rules("two"), false), (json!({}), true)] {
+    for (settings, replaces) in [(rules("two"), false), (json!({"finalizers": {"known": ["example.com/billing"]}}), true)] {
         drop(server.take());
         server = Some(install(stage, settings)?);
         for (it, specs) in &pools {
@@ -290,5 +290,5 @@ pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
             }
         }
     }
-    Ok("defaults outlive apply, replace, other settings and none".to_owned())
+    Ok("defaults outlive apply, replace, other defaults and none".to_owned())
 }
