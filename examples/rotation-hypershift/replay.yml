@@ -5,9 +5,11 @@
     kind: HostedCluster
     field_masks:
     - spec.additionalTrustBundle
+    - spec.autoNode
     - spec.pausedUntil
     - spec.pullSecret
     - spec.sshKey
+    - status.autoNode
   response:
     payload: '{"apiVersion":"hypershift.openshift.io/v1beta1","items":[{"apiVersion":"hypershift.openshift.io/v1beta1","kind":"HostedCluster","metadata":{"annotations":{"poolwarden.io/credentials-hash":"v1:shop-pull=05d17100.1e37e961b6449238","poolwarden.io/track-credentials":"enforce"},"managedFields":[],"name":"shop","namespace":"clusters"},"spec":{"pullSecret":{"name":"shop-pull"}}}],"kind":"HostedClusterList","metadata":{}}'
     type: Success

@@ -156,7 +156,12 @@ fn delete(namespace: &Namespace, sample: &Sample, finalizer: Option<&str>) -> Re
     };
     set_finalizers(Vec::from_iter(finalizer))?.quiet()?;
     let deletion = namespace.kubectl("delete --wait=false");
-    deletion.manifest(&object).run()?;
+    let deleted = deletion.manifest(&object).run()?;
+    if matches!(object["kind"].as_str(), Some("NodePool" | "Cluster")) {
+        deleted.says("will be removed")?;
+    } else {
+        deleted.quiet()?;
+    }
     if finalizer.is_some() {
         set_finalizers(Vec::new())?.says("Warning: [finalizer-removed] ")?;
     }

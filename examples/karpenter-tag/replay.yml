@@ -1,0 +1,15 @@
+# Written by `make replays`. Do not edit.
+- request: |
+    !KubernetesListResourceAll
+    api_version: karpenter.sh/v1
+    kind: NodePool
+    field_masks:
+    - spec.disruption.budgets
+    - spec.replicas
+    - spec.template.spec.nodeClassRef
+    - status.nodes
+    - status.resources.nodes
+  response:
+    payload: '{"apiVersion":"karpenter.sh/v1","items":[{"apiVersion":"karpenter.sh/v1","kind":"NodePool","metadata":{"annotations":{},"managedFields":[],"name":"general"},"spec":{"disruption":{"budgets":[{"nodes":"10%"}]},"template":{"spec":{"nodeClassRef":{"group":"karpenter.k8s.aws","kind":"EC2NodeClass","name":"default"}}}},"status":{"nodes":48}},{"apiVersion":"karpenter.sh/v1","kind":"NodePool","metadata":{"annotations":{},"managedFields":[],"name":"database"},"spec":{"disruption":{"budgets":[{"nodes":"0"}]},"template":{"spec":{"nodeClassRef":{"group":"karpenter.k8s.aws","kind":"EC2NodeClass","name":"default"}}}},"status":{"nodes":6}}],"kind":"NodePoolList","metadata":{}}'
+    type: Success
+  type: Exchange
