@@ -3,7 +3,7 @@ CONFORMANCE_ORACLES := arc-runner-deployments cluster-api gardener hypershift ka
 CONFORMANCE_BIN := $(abspath $(TARGET_DIR))/conformance
 GO := conformance/with-go go
 
-.PHONY: conformance conformance-record lint-conformance
+.PHONY: conformance conformance-record e2e-controllers lint-conformance
 
 conformance:
 	$(CARGO) run --quiet --package poolwarden-conformance -- $(SYSTEM) \
@@ -17,6 +17,11 @@ conformance-record-%: FORCE
 	$(GO) -C conformance build -o $(CONFORMANCE_BIN)/recorder ./recorder
 	conformance/with-go $(CONFORMANCE_BIN)/recorder --plan conformance/plans/$*.yaml --record conformance/records/$*.jsonl \
 		--oracle $(or $(abspath $(ORACLE)),$(CONFORMANCE_BIN)/$*) $(if $(SEED),--seed $(SEED)) $(if $(VERBOSE),--verbose)
+
+e2e-controllers: annotated-policy.wasm
+	$(GO) -C conformance build -o $(CONFORMANCE_BIN)/cluster-api-controllers ./controllers
+	module=$$($(GO) -C conformance list -m -f '{{.Dir}}' sigs.k8s.io/cluster-api) && \
+	PATH="$(CONFORMANCE_BIN):$$PATH" SUITE=controllers e2e-tests/run "$$module"
 
 # Vetting an oracle compiles its upstream, which takes too long for every change. The scheduled
 # workflow does that.

@@ -71,6 +71,16 @@ impl Cluster {
         overlay: &Overlay,
         implementation: &Implementation,
     ) -> Result<PolicyServer> {
+        self.install_beside(&[], overlay, implementation)
+    }
+
+    /// As [`Self::install`], but with other webhook configurations too.
+    pub fn install_beside(
+        &self,
+        others: &[Value],
+        overlay: &Overlay,
+        implementation: &Implementation,
+    ) -> Result<PolicyServer> {
         let (manifests, rbac): (Vec<_>, Vec<_>) = self
             .render(overlay)?
             .into_iter()
@@ -91,7 +101,7 @@ impl Cluster {
         let policies = policies.collect::<Result<Vec<_>>>()?;
         let server = PolicyServer::start(self, implementation, &policies)?;
         let webhooks = manifests.iter().map(|m| self.webhook_for(m, &server));
-        self.set_webhooks(&webhooks.collect::<Vec<_>>())?;
+        self.set_webhooks(&Vec::from_iter(webhooks.chain(others.iter().cloned())))?;
         Ok(server)
     }
 }

@@ -1,0 +1,99 @@
+//! Installs Cluster API from its Go module: the CRDs, the controllers and their webhooks.
+
+use std::fs;
+use std::net::TcpStream;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use poolwarden_e2e::cluster::{Cluster, User};
+use poolwarden_e2e::process::{Daemon, free_ports};
+use poolwarden_e2e::yaml_documents;
+use serde_json::{Value, json};
+
+/// The name under which the controllers' program is on PATH.
+const PROGRAM: &str = "cluster-api-controllers";
+const COMPONENTS: [&str; 3] = ["core", "bootstrap/kubeadm", "controlplane/kubeadm"];
+/// These have no controller, so no machine ever boots.
+const INFRASTRUCTURE: [&str; 4] = [
+    "DevCluster",
+    "DevClusterTemplate",
+    "DevMachine",
+    "DevMachineTemplate",
+];
+
+pub struct ClusterApi {
+    _controllers: Daemon,
+    pub webhooks: Vec<Value>,
+}
+
+impl ClusterApi {
+    pub fn start(cluster: &Cluster, module: &Path) -> Result<Self> {
+        install_crds(cluster, module)?;
+        let [port] = free_ports()?;
+        let mut command = cluster.command(PROGRAM, User::Admin);
+        command.arg(format!("--port={port}"));
+        let listening = || TcpStream::connect(("127.0.0.1", port)).is_ok();
+        Ok(Self {
+            _controllers: Daemon::start(&mut command, cluster.folder(), listening)?,
+            webhooks: webhooks(cluster, module, port)?,
+        })
+    }
+}
+
+fn install_crds(cluster: &Cluster, module: &Path) -> Result<()> {
+    for component in COMPONENTS {
+        let folder = module.join(component).join("config/crd/bases");
+        let arguments = ["create", "--filename", &folder.to_string_lossy()];
+        cluster.kubectl(&arguments).run()?;
+    }
+    let stand_ins = INFRASTRUCTURE.map(infrastructure_crd);
+    cluster.kubectl(&["create"]).objects(&stand_ins).run()?;
+    // The controllers find a provider's API version by this label.
+    let contract = "cluster.x-k8s.io/v1beta2=v1beta2";
+    let label = ["label", "crds", "--all", contract];
+    cluster.kubectl(&label).run()?;
+    let established = ["--all", "--for=condition=Established", "--timeout=3m"];
+    let wait = cluster.kubectl(&["wait", "crds"]);
+    wait.args(&established).run().map(drop)
+}
+
+fn infrastructure_crd(kind: &str) -> Value {
+    let group = "infrastructure.cluster.x-k8s.io";
+    let plural = format!("{}s", kind.to_lowercase());
+    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("{plural}.{group}")},
+        "spec": {
+            "group": group,
+            "names": {"kind": kind, "plural": plural, "categories": ["cluster-api"]},
+            "scope": "Namespaced",
+            "versions": [{
+                "name": "v1beta2",
+                "served": true,
+                "storage": true,
+                "subresources": {"status": {}},
+                "schema": {"openAPIV3Schema": schema},
+            }],
+        },
+    })
+}
+
+/// Upstream's configurations, with a loopback URL in place of each Service.
+fn webhooks(cluster: &Cluster, module: &Path, port: u16) -> Result<Vec<Value>> {
+    let manifests = fs::read_to_string(module.join("core/config/webhook/manifests.yaml"))?;
+    let mut configurations = yaml_documents(&manifests)?;
+    for configuration in &mut configurations {
+        let webhooks = configuration["webhooks"].as_array_mut();
+        for webhook in webhooks.context("a configuration has no webhooks")? {
+            let path = webhook["clientConfig"]["service"]["path"].as_str();
+            let path = path.context("a webhook has no path")?;
+            webhook["clientConfig"] = json!({
+                "url": format!("https://127.0.0.1:{port}{path}"),
+                "caBundle": cluster.identity.ca_bundle(),
+            });
+        }
+    }
+    Ok(configurations)
+}
