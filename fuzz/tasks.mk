@@ -1,4 +1,4 @@
-FUZZ_TARGETS ?= validate validate_settings lookups reader
+FUZZ_TARGETS ?= validate validate_settings lookups reader kinds paths tokens
 FUZZ_SECONDS ?= 60
 FUZZ_TOOLCHAIN ?= nightly
 CARGO_TOOLS := $(abspath $(or $(POOLWARDEN_TOOLS),.tools))/cargo

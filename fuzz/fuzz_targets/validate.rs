@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use poolwarden::lookup::Snapshot;
-use poolwarden::{Action, Rule, Verdict, keys};
+use poolwarden::{Action, Rule, Verdict};
 use poolwarden_fuzz::reply::Reply;
-use poolwarden_fuzz::{canary, is_json, is_misleading, is_valid, mutate, payload_of, seed};
+use poolwarden_fuzz::{canary, gate, is_json, is_misleading, is_valid, mutate, payload_of, seed};
 use poolwarden_testkit::{cases, promises, review};
 use serde_json::{Value, json};
 
@@ -51,7 +51,7 @@ fn keeps_promises(payload: &Value) {
         a_new_hash_is_forecast(request);
     }
     if let Some(token) = &verdict.approval_token {
-        the_token_approves(request, settings, token, cluster);
+        gate::the_token_approves(request, settings, token, cluster);
     }
 }
 
@@ -91,27 +91,6 @@ fn hashes(verdict: &Verdict) -> BTreeMap<&str, &str> {
         (hash.len() == 16 && !hash.contains('=')).then_some((pool, hash))
     });
     pairs.collect::<Option<_>>().unwrap_or_default()
-}
-
-/// The token that a denial prints opens the gate for that change.
-fn the_token_approves(request: &Value, settings: &Value, token: &str, cluster: &mut Snapshot) {
-    let mut approved = request.clone();
-    let Some(Value::Object(metadata)) = approved.pointer_mut("/object/metadata") else {
-        return;
-    };
-    let Value::Object(annotations) = metadata.entry("annotations").or_insert(json!({})) else {
-        return;
-    };
-    let earlier = annotations.insert(keys::APPROVE_ROLLOUT.to_owned(), token.into());
-    // Overwriting a malformed value would mend the object, and so make another change of it.
-    if earlier.is_some_and(|earlier| !earlier.is_string()) {
-        return;
-    }
-    let verdict = review(&approved, settings, cluster);
-    let mut findings = verdict.findings.iter();
-    let is_shut =
-        findings.any(|found| (found.rule, found.action) == (Rule::RolloutApproval, Action::Deny));
-    assert!(!is_shut, "the token does not open the gate");
 }
 
 fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {

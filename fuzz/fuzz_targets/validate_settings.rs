@@ -77,7 +77,15 @@ fn mean_what_they_say(written: &Value) {
         value.as_object().cloned().unwrap_or_default()
     };
     for key in members(written).keys() {
-        let known = ["rules", "approval", "lookups", "exemptUsers"];
+        let known = [
+            "rules",
+            "approval",
+            "lookups",
+            "exemptUsers",
+            "gate",
+            "kinds",
+            "scopes",
+        ];
         assert!(known.contains(&key.as_str()), "{key} is ignored");
     }
     for (id, word) in members(&written["rules"]) {

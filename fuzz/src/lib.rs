@@ -1,6 +1,7 @@
 //! What the fuzz targets share. `docs/develop/robustness.md` says what each of them asserts.
 
 pub mod canary;
+pub mod gate;
 pub mod mutate;
 pub mod reply;
 mod vocabulary;

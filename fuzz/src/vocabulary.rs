@@ -1,10 +1,10 @@
-//! What mutations draw from: the parts of all test cases, and the policy's string literals.
+//! What mutations draw from: the parts of all test cases and kinds, and the policy's string literals.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use poolwarden_testkit::{cases, entries};
+use poolwarden_testkit::{cases, documents, entries};
 use serde_json::{Value, json};
 
 use crate::payload_of;
@@ -24,13 +24,25 @@ impl Vocabulary {
         for case in cases() {
             gather_values("", &payload_of(&case), &mut seen);
         }
+        let mut literals = Vec::new();
+        let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+        gather_literals(&package.join("../src"), &mut literals);
+        let systems = entries(&package.join("../src/systems"));
+        let files = systems.iter().filter(|path| path.is_dir());
+        let files = files.flat_map(|folder| entries(folder));
+        let kinds = files.filter(|path| path.extension().is_some_and(|ending| ending == "yaml"));
+        for file in kinds.chain([package.join("every-key.yaml")]) {
+            let mut words = Vec::new();
+            for document in documents(&file) {
+                gather_values("", &document, &mut seen);
+                gather_words(&document, &mut words);
+            }
+            literals.push(words);
+        }
         let parse = |(key, texts): (String, BTreeSet<String>)| {
             let values = texts.iter().map(|text| text.parse().expect("JSON"));
             (key, values.collect())
         };
-        let mut literals = Vec::new();
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src");
-        gather_literals(&source, &mut literals);
         Vocabulary {
             values: seen.into_iter().map(parse).collect(),
             literals,
@@ -47,6 +59,16 @@ fn gather_values(key: &str, value: &Value, seen: &mut BTreeMap<String, BTreeSet<
     }
     for item in value.as_array().into_iter().flatten() {
         gather_values(&format!("{key}[]"), item, seen);
+    }
+}
+
+/// The paths and values that a kind's description names.
+fn gather_words(value: &Value, words: &mut Vec<String>) {
+    match value {
+        Value::String(text) if !text.contains(' ') => words.push(text.clone()),
+        Value::Array(items) => items.iter().for_each(|item| gather_words(item, words)),
+        Value::Object(members) => members.values().for_each(|it| gather_words(it, words)),
+        _ => {}
     }
 }
 

@@ -25,11 +25,15 @@ const MACHINES: usize = 5;
 fn main() -> Result<()> {
     let module = std::env::args_os().nth(1).map(PathBuf::from);
     let module = module.context("pass the folder of Cluster API's Go module")?;
-    let implementation = Implementation::detect()?;
-    println!("The module is served by {implementation}.");
     let cluster = Cluster::start()?;
     let upstream = ClusterApi::start(&cluster, &module)?;
-    let fleet = Fleet(&cluster);
+    on_off_on(&cluster, &upstream).inspect_err(|_| eprintln!("{}", upstream.errors()))
+}
+
+fn on_off_on(cluster: &Cluster, upstream: &ClusterApi) -> Result<()> {
+    let implementation = Implementation::detect()?;
+    println!("The module is served by {implementation}.");
+    let fleet = Fleet(cluster);
     let turn_on = || -> Result<PolicyServer> {
         let overlay = Overlay::with(&["approval"]);
         cluster.install_beside(&upstream.webhooks, &overlay, &implementation)

@@ -22,7 +22,7 @@ const INFRASTRUCTURE: [&str; 4] = [
 ];
 
 pub struct ClusterApi {
-    _controllers: Daemon,
+    controllers: Daemon,
     pub webhooks: Vec<Value>,
 }
 
@@ -34,9 +34,16 @@ impl ClusterApi {
         command.arg(format!("--port={port}"));
         let listening = || TcpStream::connect(("127.0.0.1", port)).is_ok();
         Ok(Self {
-            _controllers: Daemon::start(&mut command, cluster.folder(), listening)?,
+            controllers: Daemon::start(&mut command, cluster.folder(), listening)?,
             webhooks: webhooks(cluster, module, port)?,
         })
+    }
+
+    /// The last errors that the controllers logged, which often explain a failure.
+    pub fn errors(&self) -> String {
+        let log = self.controllers.log().unwrap_or_default();
+        let errors = log.lines().rev().filter(|line| line.starts_with('E'));
+        Vec::from_iter(errors.take(10)).join("\n")
     }
 }
 
