@@ -3,11 +3,17 @@ CONFORMANCE_ORACLES := arc-runner-deployments cluster-api gardener hypershift ka
 CONFORMANCE_BIN := $(abspath $(TARGET_DIR))/conformance
 GO := conformance/with-go go
 
-.PHONY: conformance conformance-record e2e-controllers lint-conformance
+.PHONY: conformance conformance-pages-write conformance-pages-check conformance-record e2e-controllers lint-conformance
 
 conformance:
 	$(CARGO) run --quiet --package poolwarden-conformance -- $(SYSTEM) \
 		$(if $(SHOW),--show $(SHOW)) $(if $(EXAMPLES),--examples $(EXAMPLES))
+
+generate: conformance-pages-write
+lint: conformance-pages-check
+
+conformance-pages-write conformance-pages-check: conformance-pages-%:
+	$(CARGO) run --quiet --package poolwarden-conformance -- --pages $*
 
 conformance-record: $(addprefix conformance-record-,$(or $(SYSTEM),$(CONFORMANCE_ORACLES)))
 

@@ -35,8 +35,8 @@ impl Flaw {
     }
 }
 
-/// What the policy forecasts for a person's update, with default settings and no lookups.
-pub fn forecast(old: &Value, new: &Value) -> Result<Vec<Entry>> {
+/// What the policy forecasts for a person's update, without lookups.
+pub fn forecast(old: &Value, new: &Value, settings: &Settings) -> Result<Vec<Entry>> {
     let (group, version) = (old["apiVersion"].as_str())
         .and_then(|api| api.split_once('/'))
         .context("the base has no API group")?;
@@ -51,7 +51,7 @@ pub fn forecast(old: &Value, new: &Value) -> Result<Vec<Entry>> {
     })
     .to_string();
     let request = Request::parse(&text)?;
-    Ok(review(&request, &Settings::default(), &mut Snapshot::default()).forecast)
+    Ok(review(&request, settings, &mut Snapshot::default()).forecast)
 }
 
 /// A forecast of an effect that is not `visible` to the oracle is neither right nor wrong.

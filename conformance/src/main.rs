@@ -2,9 +2,13 @@
 
 mod grade;
 mod listing;
+mod pages;
 mod record;
 mod replay;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,9 +16,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use poolwarden::Settings;
 
 use grade::Flaw;
 use listing::Listing;
+use pages::Pages;
 use record::Record;
 use replay::Replay;
 
@@ -25,6 +31,9 @@ struct Arguments {
     systems: Vec<String>,
     #[command(flatten)]
     listing: Listing,
+    /// In place of the report, write or check the figures in the docs.
+    #[arg(long, conflicts_with = "systems")]
+    pages: Option<Pages>,
     /// The folder of the records.
     #[arg(long, default_value = "conformance/records")]
     records: PathBuf,
@@ -52,15 +61,26 @@ fn run(arguments: &Arguments) -> Result<bool> {
             "{system} has no record; these do: {known}"
         );
     }
-    let mut passes = true;
+    let mut records = BTreeMap::new();
     for system in &recorded {
         if arguments.systems.is_empty() || arguments.systems.contains(system) {
             let path = arguments.records.join(format!("{system}.jsonl"));
-            passes &= report(system, &path, &arguments.listing)
-                .with_context(|| path.display().to_string())?;
+            let record = Record::read(&path).with_context(|| path.display().to_string())?;
+            records.insert(system.as_str(), record);
         }
     }
-    Ok(passes)
+    let mut replays = BTreeMap::new();
+    for (&system, record) in &records {
+        let replay = Replay::of(record, &Settings::default());
+        replays.insert(system, replay.with_context(|| system.to_owned())?);
+    }
+    if let Some(pages) = arguments.pages {
+        return pages.apply(&replays).map(|()| true);
+    }
+    for (system, replay) in &replays {
+        report(system, replay, &arguments.listing)?;
+    }
+    Ok(replays.values().all(|replay| replay.failures().is_empty()))
 }
 
 fn systems_in(folder: &Path) -> io::Result<Vec<String>> {
@@ -74,20 +94,17 @@ fn systems_in(folder: &Path) -> io::Result<Vec<String>> {
     Ok(systems)
 }
 
-fn report(system: &str, path: &Path, listing: &Listing) -> Result<bool> {
-    let record = Record::parse(&fs::read_to_string(path)?)?;
-    let replay = Replay::of(&record)?;
+fn report(system: &str, replay: &Replay<'_>, listing: &Listing) -> io::Result<()> {
     let out = &mut io::stdout().lock();
     writeln!(out, "{system} {replay}")?;
-    for (source, version) in &record.header.upstream {
+    for (source, version) in &replay.record.header.upstream {
         writeln!(out, "  against {source} {version}")?;
     }
     let [likely, may] = [Flaw::FalseLikely, Flaw::FalseMay].map(|flaw| replay.count(flaw));
     writeln!(out, "  forecast but not rolled: likely={likely} may={may}")?;
     listing::write(out, &replay.disagreements, listing)?;
-    let failures = replay.failures();
-    for failure in &failures {
+    for failure in replay.failures() {
         writeln!(out, "  FAILED: {failure}")?;
     }
-    Ok(failures.is_empty())
+    Ok(())
 }

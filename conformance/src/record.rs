@@ -1,6 +1,8 @@
 //! Reads a record: a header, then each base object followed by its edits.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use json_patch::Patch;
@@ -48,7 +50,8 @@ pub struct Edit {
 }
 
 impl Record {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = fs::read_to_string(path)?;
         let mut lines = text.lines();
         let header = serde_json::from_str(lines.next().context("it is empty")?);
         let mut record = Self {

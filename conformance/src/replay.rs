@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result};
-use poolwarden::Entry;
+use poolwarden::{Entry, Settings};
 
 use crate::grade::{Flaw, flaws, forecast};
 use crate::record::{Base, Edit, Record};
@@ -19,30 +19,42 @@ pub struct Disagreement<'r> {
     pub forecast: Vec<Entry>,
 }
 
-#[derive(Default)]
 pub struct Replay<'r> {
-    edits: usize,
-    rolled: usize,
+    pub record: &'r Record,
+    pub edits: usize,
+    pub rolled: usize,
+    /// The edits that roll, and of which each rollout is forecast as `will` or `likely`.
+    pub firm: usize,
     pub disagreements: Vec<Disagreement<'r>>,
 }
 
 impl<'r> Replay<'r> {
-    pub fn of(record: &'r Record) -> Result<Self> {
-        let mut replay = Self::default();
+    pub fn of(record: &'r Record, settings: &Settings) -> Result<Self> {
+        let mut replay = Self {
+            record,
+            edits: 0,
+            rolled: 0,
+            firm: 0,
+            disagreements: Vec::new(),
+        };
         for base in &record.bases {
             for edit in &base.edits {
-                let added = replay.add(base, edit, &record.header.effects);
+                let added = replay.add(base, edit, settings);
                 added.with_context(|| format!("line {}", edit.line))?;
             }
         }
         Ok(replay)
     }
 
-    fn add(&mut self, base: &'r Base, edit: &'r Edit, visible: &[String]) -> Result<()> {
-        let forecast = forecast(&base.object, &base.after(edit)?)?;
+    fn add(&mut self, base: &'r Base, edit: &'r Edit, settings: &Settings) -> Result<()> {
+        let forecast = forecast(&base.object, &base.after(edit)?, settings)?;
+        let flaws = flaws(edit, &forecast, &self.record.header.effects);
+        let rolls = !edit.rolls.is_empty() || !edit.partly.is_empty();
+        let is_firm = !flaws.contains(&Flaw::Missed) && !flaws.contains(&Flaw::OnlyMay);
         self.edits += 1;
-        self.rolled += usize::from(!edit.rolls.is_empty() || !edit.partly.is_empty());
-        for flaw in flaws(edit, &forecast, visible) {
+        self.rolled += usize::from(rolls);
+        self.firm += usize::from(rolls && is_firm);
+        for flaw in flaws {
             self.disagreements.push(Disagreement {
                 flaw,
                 base,
