@@ -1,8 +1,12 @@
-.PHONY: e2e replays check-replays corpus corpus-replies
+.PHONY: e2e bench-status replays check-replays corpus corpus-replies
 
 # STEPS="approval outage" runs only those.
 e2e: annotated-policy.wasm
 	e2e-tests/run $(STEPS)
+
+# It needs GNU time.
+bench-status:
+	SUITE=status-speed RELEASE=1 e2e-tests/run
 
 replays: annotated-policy.wasm
 	$(CARGO) run --quiet --package poolwarden-e2e --bin replays

@@ -17,6 +17,8 @@ pub(crate) struct Context {
     pub held: BTreeSet<Resource>,
     listed: BTreeSet<Resource>,
     namespace_labels: HashMap<String, Value>,
+    /// A real cluster, which then answers every lookup.
+    pub live: Option<Box<dyn Lookups>>,
 }
 
 impl Context {
@@ -45,6 +47,7 @@ impl Context {
             held,
             listed: BTreeSet::new(),
             namespace_labels: HashMap::new(),
+            live: None,
         };
         context.learn_namespaces(manifests);
         context
@@ -74,15 +77,20 @@ impl Context {
 
 impl Lookups for Context {
     fn get(&mut self, resource: Resource, namespace: &str, name: &str) -> Result<Vec<u8>, Failure> {
-        self.snapshot.get(resource, namespace, name)
+        match &mut self.live {
+            Some(live) => live.get(resource, namespace, name),
+            None => self.snapshot.get(resource, namespace, name),
+        }
     }
 
     fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure> {
-        self.listed.insert(resource);
-        self.snapshot.list(resource)
+        self.select(resource, &Query::default())
     }
 
     fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {
+        if let Some(live) = &mut self.live {
+            return live.select(resource, query);
+        }
         self.listed.insert(resource);
         self.snapshot.select(resource, query)
     }

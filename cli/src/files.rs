@@ -77,15 +77,22 @@ impl Files {
     ) -> Result<(Self, Option<Source>), InputError> {
         let reserve = AliasReserve::default();
         let settings = settings.map(|path| one(path, &reserve)).transpose()?;
-        let kinds = Policies::new(settings.as_ref(), &[])?.kinds();
-        Ok((
-            Self {
-                excluded,
-                reserve,
-                kinds,
-            },
-            settings,
-        ))
+        let mut files = Self {
+            excluded,
+            reserve,
+            kinds: Policies::new(None, &[])?.kinds(),
+        };
+        files.learn_kinds(settings.as_ref())?;
+        Ok((files, settings))
+    }
+
+    /// Takes the guarded kinds from settings that came from elsewhere.
+    ///
+    /// # Errors
+    /// They are invalid.
+    pub fn learn_kinds(&mut self, settings: Option<&Source>) -> Result<(), InputError> {
+        self.kinds = Policies::new(settings, &[])?.kinds();
+        Ok(())
     }
 
     /// Reads files, `-`, and directories to their depth.

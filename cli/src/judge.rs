@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use poolwarden::lookup::Lookups;
 use poolwarden::{Rule, Verdict};
 use serde_json::Value;
 
@@ -44,9 +45,15 @@ pub(crate) enum Ruling<'a> {
 impl<'i> Judge<'i> {
     /// Takes everything from `inputs` but the old and the new objects.
     pub fn new(inputs: &'i Inputs) -> Result<Self, InputError> {
+        Self::against(inputs, None)
+    }
+
+    /// With a `live` cluster, the context gives only the labels of namespaces.
+    pub fn against(inputs: &'i Inputs, live: Option<Box<dyn Lookups>>) -> Result<Self, InputError> {
         let given = (inputs.context.as_deref().map(Manifest::all_in)).transpose()?;
         let namespace = inputs.namespace.as_deref().unwrap_or(DEFAULT_NAMESPACE);
-        let context = Context::new(given.as_deref().unwrap_or_default(), namespace);
+        let mut context = Context::new(given.as_deref().unwrap_or_default(), namespace);
+        context.live = live;
         let held = Vec::from_iter(context.held.iter().copied());
         let mut policies = Policies::new(inputs.settings.as_ref(), &held)?;
         let wants_lookups = (policies.settings()).any(|settings| !settings.lookups().is_empty());
@@ -54,6 +61,7 @@ impl<'i> Judge<'i> {
         let (mut notes, mut doubts) = (Vec::new(), Vec::new());
         let is_namespace = |manifest: &Manifest<'_>| manifest.kind == "Namespace";
         match &given {
+            _ if context.live.is_some() => {}
             None if wants_lookups => {
                 // An empty cluster would make every reference look missing.
                 policies.turn_lookups_off();

@@ -30,6 +30,8 @@ mod admission;
 pub mod approve;
 mod assessment;
 mod caveat;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 mod context;
 pub mod deploy;
 #[cfg(feature = "command")]
@@ -39,6 +41,8 @@ mod exclude;
 #[cfg(feature = "command")]
 pub mod files;
 mod fix;
+#[cfg(feature = "cluster")]
+pub mod fleet;
 mod judge;
 mod kinds;
 #[cfg(feature = "command")]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use poolwarden::Verdict;
+use poolwarden::lookup::Lookups;
 use serde_json::{Value, json};
 
 use crate::admission::Admission;
@@ -108,10 +109,25 @@ impl Inputs {
         Ok(reviews)
     }
 
-    fn review(&self, mut observe: impl FnMut(&Outcome<'_>)) -> Result<Assessment, InputError> {
+    /// The old objects are all that `cluster` has of the new ones, and so may well be none.
+    pub(crate) fn assess_against(
+        &self,
+        cluster: Box<dyn Lookups>,
+    ) -> Result<Assessment, InputError> {
+        self.review_by(Judge::against(self, Some(cluster))?, |_| {})
+    }
+
+    fn review(&self, observe: impl FnMut(&Outcome<'_>)) -> Result<Assessment, InputError> {
+        self.review_by(Judge::new(self)?, observe)
+    }
+
+    fn review_by(
+        &self,
+        mut judge: Judge<'_>,
+        mut observe: impl FnMut(&Outcome<'_>),
+    ) -> Result<Assessment, InputError> {
         let mut manifests = Manifest::all_in(&self.new)?;
         let mut old = Manifest::all_in(self.old.as_deref().unwrap_or_default())?;
-        let mut judge = Judge::new(self)?;
         judge.kinds.drop_namespaces(&mut manifests);
         judge.kinds.drop_namespaces(&mut old);
         judge.context.learn_namespaces(&manifests);
@@ -162,7 +178,7 @@ impl Inputs {
             {
                 report.notes.push("No old objects were given, so each object counts as new and no rollout can be forecast.".into());
             }
-            Some(sources) if old.is_empty() => unchecked.push(Unchecked::new(
+            Some(sources) if old.is_empty() && judge.context.live.is_none() => unchecked.push(Unchecked::new(
                 Cause::EmptyInput,
                 "the old objects",
                 sources.first().map_or("", |source| &source.name),

@@ -66,6 +66,12 @@ impl Source {
         }
     }
 
+    /// For objects that come from no file. Each is a line.
+    pub(crate) fn of_objects(name: &str, objects: &[Value]) -> Result<Self, InputError> {
+        let lines = String::from_iter(objects.iter().map(|object| format!("{object}\n")));
+        Self::read(name, lines.as_bytes())
+    }
+
     /// What messages call it.
     pub fn name(&self) -> &str {
         &self.name

@@ -45,6 +45,8 @@ pub enum Cause {
     Duplicate,
     /// It counts as new, although an old object may be meant.
     Unpaired,
+    /// The verdict rests on something that the cluster did not show.
+    Unreadable,
 }
 
 impl Unchecked {

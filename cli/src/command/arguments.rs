@@ -12,9 +12,10 @@ use crate::diff::Diff;
 use crate::fix::Fix;
 use crate::policies::Policies;
 use crate::request::Request;
+use crate::status::FleetStatus;
 use crate::validate::Validate;
 
-/// The poolwarden policy's verdict on manifests, without a cluster.
+/// The poolwarden policy's verdict on manifests, and the state of a cluster's pools.
 #[derive(Parser)]
 #[command(
     name = "poolwarden",
@@ -32,6 +33,8 @@ pub enum Command {
     Fix(Fix),
     /// Print each guarded object's AdmissionReview, one a line, for `kwctl run`
     Request(Request),
+    /// Show every pool of a cluster, and which are rolling, held, stale, terminating or faulty
+    Status(FleetStatus),
     /// Check settings, policies or the chart's values before they reach a PolicyServer
     Validate(Validate),
     /// Print the Kubewarden policies for the kinds that settings declare

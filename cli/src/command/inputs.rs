@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{panic, thread};
 
 use poolwarden_cli::files::{self, Excluded, Files, LeftOut};
-use poolwarden_cli::{Assessment, Inputs};
+use poolwarden_cli::{Assessment, Inputs, Source};
 
 use crate::Fallible;
 use crate::arguments::{Change, Policy};
@@ -31,6 +31,17 @@ pub fn load(
     policy: &Policy,
     exclude: &[String],
 ) -> Fallible<(Inputs, Skipped, Files)> {
+    load_with(None, manifests, change, policy, exclude)
+}
+
+/// As [`load`], with the settings of a cluster in place of `--settings`.
+pub fn load_with(
+    installed: Option<Source>,
+    manifests: &[PathBuf],
+    change: Change,
+    policy: &Policy,
+    exclude: &[String],
+) -> Fallible<(Inputs, Skipped, Files)> {
     let paths = [
         manifests,
         &change.old,
@@ -38,7 +49,12 @@ pub fn load(
         policy.settings.as_slice(),
     ];
     files::refuse_second_stdin(paths.into_iter().flatten())?;
-    let (files, settings) = Files::new(policy.settings.as_deref(), Excluded::new(exclude)?)?;
+    let (mut files, mut settings) =
+        Files::new(policy.settings.as_deref(), Excluded::new(exclude)?)?;
+    if installed.is_some() {
+        files.learn_kinds(installed.as_ref())?;
+        settings = installed;
+    }
     // Parsing is half the work, and the two sides need nothing of each other.
     let (new, old) = thread::scope(|scope| {
         let old = scope.spawn(|| files.read(&change.old));

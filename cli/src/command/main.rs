@@ -9,9 +9,11 @@ mod diff;
 mod explain;
 mod fix;
 mod inputs;
+mod login;
 mod output;
 mod policies;
 mod request;
+mod status;
 mod validate;
 
 use std::error::Error;
@@ -49,6 +51,7 @@ fn run(command: Command) -> Fallible<Status> {
         Command::Approve(approve) => return approve.run(),
         Command::Fix(fix) => return fix.run(),
         Command::Request(request) => return request.run(),
+        Command::Status(status) => return status.run(),
         Command::Validate(validate) => return validate.run(),
         Command::Policies(policies) => return policies.run(),
         Command::Explain { rule } => rule.map_or_else(explain::all, explain::one),

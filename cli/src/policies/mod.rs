@@ -11,6 +11,7 @@ use crate::reader::Node;
 use crate::source::{InputError, Manifest, Source};
 use scope::Scope;
 
+pub(crate) const KUBEWARDEN: &str = "policies.kubewarden.io";
 pub(crate) const POLICY_KINDS: [&str; 2] = ["ClusterAdmissionPolicy", "AdmissionPolicy"];
 
 /// By its module's name, or by the label that the generated policies have.
@@ -54,6 +55,16 @@ impl Policies {
 
     pub fn settings(&self) -> impl Iterator<Item = &Settings> {
         self.0.iter().map(|policy| &policy.settings)
+    }
+
+    /// Those of the first policy that sees this resource, whatever its selectors.
+    pub fn settings_for(&self, group: &str, plural: &str) -> Option<&Settings> {
+        let request = serde_json::json!({"operation": "CREATE", "kind": {"group": group}});
+        let policy = self
+            .0
+            .iter()
+            .find(|policy| policy.scope.names(&request, plural));
+        policy.map(|policy| &policy.settings)
     }
 
     pub fn kinds(&self) -> Kinds {

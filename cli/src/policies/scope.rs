@@ -82,6 +82,12 @@ impl Scope {
         })
     }
 
+    /// Whether its rules take in the request's resource and operation.
+    pub fn names(&self, request: &Value, plural: &str) -> bool {
+        (self.rules.as_ref())
+            .is_none_or(|rules| rules.iter().any(|rule| rule.matches(request, plural)))
+    }
+
     /// `namespace_labels` is `None` if they are unknown.
     pub fn matches(
         &self,
@@ -97,8 +103,7 @@ impl Scope {
             let mut terms = self.object_selector.terms(|key| labels[key].as_str());
             request[side].is_object() && terms.all(|(_, holds)| holds)
         };
-        let is_named = (self.rules.as_ref())
-            .is_none_or(|rules| rules.iter().any(|rule| rule.matches(request, plural)));
+        let is_named = self.names(request, plural);
         let is_in_reach = self.namespace.is_none() || self.namespace.as_deref() == namespace;
         if !(is_named && is_in_reach && (selects("object") || selects("oldObject"))) {
             return Match::No;

@@ -43,7 +43,7 @@ pub(super) fn log_lines(text: &str) -> String {
 }
 
 /// The same JSON value. What is escaped here can only stand inside a string.
-pub(super) fn json(text: &str) -> String {
+pub(crate) fn json(text: &str) -> String {
     let mut output = String::with_capacity(text.len());
     for c in text.chars() {
         if (c != '\n' && is_hidden(c)) || (c == '#' && output.ends_with('#')) {

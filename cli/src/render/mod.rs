@@ -1,6 +1,6 @@
 //! A [`Report`](crate::Report) or an [`Assessment`] for people and programs.
 
-mod escape;
+pub(crate) mod escape;
 mod markdown;
 mod sections;
 mod text;

@@ -1,5 +1,6 @@
 //! The library and the command, on input as people have it.
 
+mod cluster;
 mod command;
 mod comment;
 mod crd_defaults;
@@ -11,6 +12,7 @@ mod policies;
 mod reader;
 mod server;
 mod silence;
+mod status;
 mod support;
 mod upstream;
 mod variations;

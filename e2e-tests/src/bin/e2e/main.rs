@@ -7,6 +7,7 @@ mod approval;
 mod audit;
 mod chart;
 mod cluster_api;
+mod fleet;
 mod helm;
 mod load;
 mod lookup_failures;
@@ -61,6 +62,8 @@ const STEPS: &[(&str, Step)] = &[
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
     ("lookup-failures", lookup_failures::admit_and_name_the_cause),
+    ("live", fleet::live_token_is_the_servers),
+    ("status", fleet::finds_every_state),
     ("outage", outage::blocks_only_gated_changes),
     ("audit", audit::reports_stored_faults),
     ("pods", pods::agree_with_a_dry_run),
