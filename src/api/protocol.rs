@@ -3,6 +3,7 @@
 
 use serde::Serialize;
 
+use super::audit_annotations::AuditAnnotations;
 use crate::json::{self, Json, Plan};
 use crate::kube::lookups::Lookups;
 use crate::kube::request::{InvalidRequest, Request};
@@ -95,12 +96,6 @@ struct Reply {
     warnings: Vec<String>,
 }
 
-#[derive(Serialize)]
-struct AuditAnnotations {
-    /// JSON, as a string.
-    forecast: String,
-}
-
 fn reply(verdict: &Verdict, is_audit: bool) -> Vec<u8> {
     let warnings = verdict.warnings();
     // An audit report drops warnings, but shows the message even of a pass.
@@ -109,9 +104,7 @@ fn reply(verdict: &Verdict, is_audit: bool) -> Vec<u8> {
         .or_else(|| verdict.complaints().filter(|_| is_audit));
     let reply = Reply {
         accepted: verdict.allowed(),
-        audit_annotations: (!verdict.forecast.is_empty()).then(|| AuditAnnotations {
-            forecast: serde_json::to_string(&verdict.forecast).unwrap_or_default(),
-        }),
+        audit_annotations: AuditAnnotations::of(&verdict.forecast),
         message: message.unwrap_or_default(),
         warnings,
     };

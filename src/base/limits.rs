@@ -22,6 +22,8 @@ pub const INHERITED_TEXT_BYTES: usize = 128;
 pub const FIELDS: usize = 100;
 /// Bytes of paths in a forecast, after which an input that differs is named as a whole.
 pub const FORECAST_PATH_BYTES: usize = 128 << 10;
+/// Bytes in the audit annotation `forecast`, which every audit log and its readers must carry.
+pub const AUDIT_ANNOTATION_BYTES: usize = 256 << 10;
 /// Characters in one warning. The API server cuts longer ones when it runs short of room.
 pub const WARNING_CHARS: usize = 256;
 /// Characters in all warnings, which leaves other webhooks a share of the API server's 4,096.

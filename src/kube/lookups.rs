@@ -61,13 +61,15 @@ impl Failure {
     /// Kubewarden's errors are plain text, without a code. That text is never passed on.
     pub fn from_host_error(text: &str) -> Self {
         let says = |words| text.contains(words);
+        // Discovery fails with the same first words while an API is merely down.
+        let is_404 = says("404 page not found") || says("code: 404");
         if says("has not been granted access") {
             Failure::NotGranted
         } else if says("Forbidden") && says("ApiError") {
             Failure::Forbidden
         } else if says("Cannot find ") && says(" named '") {
             Failure::NotFound
-        } else if says("Cannot find resource ") || says("error finding resource") {
+        } else if says("Cannot find resource ") || (says("error finding resource") && is_404) {
             Failure::NotServed
         } else {
             Failure::Other
@@ -82,6 +84,37 @@ impl Failure {
             Failure::NotGranted => "it is not granted in the policy's contextAwareResources",
             Failure::Garbled => "the reply was garbled",
             Failure::Other => "the lookup failed; see the policy server's log",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_404_from_discovery_means_not_served() {
+        for (cause, expected) in [
+            ("ApiError: 404 page not found", Failure::NotServed),
+            (
+                "ApiError: no: NotFound (Status { code: 404 })",
+                Failure::NotServed,
+            ),
+            (
+                "ApiError: no: ServiceUnavailable (Status { code: 503 })",
+                Failure::Other,
+            ),
+            (
+                "ApiError: no: TooManyRequests (Status { code: 429 })",
+                Failure::Other,
+            ),
+            (
+                "ServiceError: cannot connect to 127.0.0.1:40443",
+                Failure::Other,
+            ),
+        ] {
+            let text = format!("error finding resource example.com/v1 / Farm: {cause}");
+            assert_eq!(Failure::from_host_error(&text), expected, "{cause}");
         }
     }
 }
