@@ -1,6 +1,7 @@
 //! Measures the built module against its targets. `docs/develop/performance.md` tells the method.
 
 mod cases;
+mod cluster;
 mod meter;
 mod profile;
 mod tables;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use wasmtime_provider::wasmtime::{Result, bail, ensure};
 
-use cases::{ceiling, everyday, growth};
+use cases::{ceiling, everyday, growth, lookups};
 use meter::Meter;
 use tables::Bench;
 use workload::Workload;
@@ -51,6 +52,7 @@ fn measure(mut bench: Bench) -> Result<()> {
         println!("\nSkipped: the two fuel targets, since {RECORDED} is not set.");
     }
     bench.growth(&growth::all())?;
+    bench.lookups(&lookups::all())?;
     bench.ceiling(&ceiling::all(|_| true))?;
     let misses = bench.misses;
     ensure!(misses.is_empty(), "\nMissed:\n{}", misses.join("\n"));
@@ -61,6 +63,7 @@ fn profile(meter: &Meter, names: &[&str]) -> Result<()> {
     let mut workloads = ceiling::all(|name| names.contains(&name));
     workloads.extend(everyday_workloads()?.into_iter().map(|(load, _)| load));
     workloads.extend(growth::all().into_iter().flat_map(|(_, pair)| pair));
+    workloads.extend(lookups::all().into_iter().flat_map(|(_, pair)| pair));
     for name in names {
         match workloads.iter().find(|workload| workload.name == *name) {
             Some(workload) => profile::print(meter, workload)?,

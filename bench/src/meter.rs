@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::num::NonZero;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
@@ -11,6 +12,9 @@ use wasmtime_provider::wasmtime::{
     Caller, Config, Engine, InstancePre, Linker, Memory, Module, OptLevel, RegallocAlgorithm,
     Result, Store, WasmBacktrace,
 };
+
+use crate::cluster::Cluster;
+use crate::workload::Workload;
 
 const OPERATION: &[u8] = b"validate";
 
@@ -33,6 +37,8 @@ pub struct Cost {
 struct Exchange {
     payload: Vec<u8>,
     reply: Vec<u8>,
+    cluster: Cluster,
+    looked_up: Arc<[u8]>,
     memory: Option<Memory>,
 }
 
@@ -53,8 +59,8 @@ impl Meter {
         })
     }
 
-    pub fn cost(&self, payload: &[u8]) -> Result<Cost> {
-        let mut store = store(&self.counted, payload);
+    pub fn cost(&self, workload: &Workload) -> Result<Cost> {
+        let mut store = store(&self.counted, workload);
         store.set_fuel(u64::MAX)?;
         call(&self.counted, &mut store)?;
         let memory = store.data().memory.context("the module has no memory")?;
@@ -67,7 +73,7 @@ impl Meter {
 
     /// Processor time from making the instance to having the reply, which other load changes
     /// far less than it does the clock.
-    pub fn time(&self, payload: &[u8]) -> Result<Duration> {
+    pub fn time(&self, workload: &Workload) -> Result<Duration> {
         let timed = match self.timed.get() {
             Some(timed) => timed,
             None => {
@@ -76,7 +82,7 @@ impl Meter {
                 self.timed.get_or_init(|| timed)
             }
         };
-        let mut store = store(timed, payload);
+        let mut store = store(timed, workload);
         store.set_epoch_deadline(1);
         let start = ThreadTime::now();
         call(timed, &mut store)?;
@@ -84,8 +90,8 @@ impl Meter {
     }
 
     /// The functions that are running when this much fuel is spent, innermost first.
-    pub fn stack_at(&self, payload: &[u8], fuel: u64) -> Result<Vec<String>> {
-        let mut store = store(&self.counted, payload);
+    pub fn stack_at(&self, workload: &Workload, fuel: u64) -> Result<Vec<String>> {
+        let mut store = store(&self.counted, workload);
         store.set_fuel(fuel)?;
         let Err(trap) = call(&self.counted, &mut store) else {
             return Ok(Vec::new());
@@ -101,9 +107,10 @@ impl Meter {
     }
 }
 
-fn store(module: &InstancePre<Exchange>, payload: &[u8]) -> Store<Exchange> {
+fn store(module: &InstancePre<Exchange>, workload: &Workload) -> Store<Exchange> {
     let exchange = Exchange {
-        payload: payload.to_vec(),
+        payload: workload.payload.clone(),
+        cluster: workload.cluster.clone(),
         ..Exchange::default()
     };
     Store::new(module.module().engine(), exchange)
@@ -119,13 +126,20 @@ fn call(module: &InstancePre<Exchange>, store: &mut Store<Exchange>) -> Result<(
     guest_call.call(store, lengths).map(drop)
 }
 
-/// A guest error or a host call traps, and so fails the benchmark.
+/// A guest error or a failed lookup traps, and so fails the benchmark.
 fn link(config: &Config, bytes: &[u8]) -> Result<InstancePre<Exchange>> {
     let engine = Engine::new(config)?;
     let module = Module::new(&engine, bytes)?;
     let mut linker = Linker::new(&engine);
     linker.func_wrap("wapc", "__guest_request", give_request)?;
     linker.func_wrap("wapc", "__guest_response", take_reply)?;
+    linker.func_wrap("wapc", "__host_call", look_up)?;
+    linker.func_wrap("wapc", "__host_response", give_looked_up)?;
+    linker.func_wrap(
+        "wapc",
+        "__host_response_len",
+        |caller: Caller<'_, Exchange>| caller.data().looked_up.len() as u32,
+    )?;
     linker.define_unknown_imports_as_traps(&module)?;
     linker.instantiate_pre(&module)
 }
@@ -143,5 +157,31 @@ fn take_reply(mut caller: Caller<'_, Exchange>, start: u32, length: u32) {
     if let Some(memory) = caller.data().memory {
         let (bytes, exchange) = memory.data_and_store_mut(&mut caller);
         exchange.reply = bytes[start as usize..][..length as usize].to_vec();
+    }
+}
+
+/// The first six arguments name the operation, which the query's own keys tell as well.
+#[expect(clippy::too_many_arguments, reason = "waPC sets the signature")]
+fn look_up(
+    mut caller: Caller<'_, Exchange>,
+    _: u32,
+    _: u32,
+    _: u32,
+    _: u32,
+    _: u32,
+    _: u32,
+    start: u32,
+    length: u32,
+) -> Result<u32> {
+    let memory = caller.data().memory.context("the module has no memory")?;
+    let (bytes, exchange) = memory.data_and_store_mut(&mut caller);
+    exchange.looked_up = (exchange.cluster).answer(&bytes[start as usize..][..length as usize])?;
+    Ok(1)
+}
+
+fn give_looked_up(mut caller: Caller<'_, Exchange>, start: u32) {
+    if let Some(memory) = caller.data().memory {
+        let (bytes, exchange) = memory.data_and_store_mut(&mut caller);
+        bytes[start as usize..][..exchange.looked_up.len()].copy_from_slice(&exchange.looked_up);
     }
 }

@@ -19,11 +19,11 @@ struct Samples {
 }
 
 pub fn print(meter: &Meter, workload: &Workload) -> Result<()> {
-    let fuel = meter.cost(&workload.payload)?.fuel;
+    let fuel = meter.cost(workload)?.fuel;
     let samples = (FUEL_BUDGET / fuel).clamp(100, 1_000);
     let mut functions = BTreeMap::<_, Samples>::new();
     for sample in 0..samples {
-        let stack = meter.stack_at(&workload.payload, 1 + fuel * sample / samples)?;
+        let stack = meter.stack_at(workload, 1 + fuel * sample / samples)?;
         if let Some(innermost) = stack.first() {
             functions.entry(innermost.clone()).or_default().own += 1;
         }

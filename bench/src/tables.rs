@@ -5,6 +5,7 @@ use std::time::Duration;
 use wasmtime_provider::wasmtime::{Result, ensure};
 
 use crate::cases::growth::COUNTS;
+use crate::cases::lookups;
 use crate::meter::{Cost, Meter};
 use crate::workload::{Answer, Workload};
 
@@ -14,6 +15,7 @@ const CEILING_MEMORY: usize = 32 << 20;
 const CEILING_TIME: Duration = Duration::from_millis(100);
 const EVERYDAY_ROUNDS: usize = 201;
 const CEILING_ROUNDS: usize = 9;
+const LOOKUP_ROUNDS: usize = 5;
 
 pub struct Bench {
     pub policy: Meter,
@@ -42,8 +44,8 @@ impl Bench {
             let meters = self.modules().map(|(_, meter)| meter);
             let costs = [
                 self.checked_cost(workload)?,
-                self.usual.cost(payload)?,
-                self.accept.cost(payload)?,
+                self.usual.cost(workload)?,
+                self.accept.cost(workload)?,
             ];
             let times = interleaved(&meters.map(|meter| (meter, workload)), EVERYDAY_ROUNDS)?;
             row(&[
@@ -69,6 +71,45 @@ impl Bench {
             let growth = format!("{:+.0}%", (many / few - 1.0) * 100.0);
             row(&[what, &format!("{few:.0}"), &format!("{many:.0}"), &growth]);
             if many > few * GROWTH {
+                self.miss(what, format!("fuel per byte grows by {growth}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fuel is per byte of the request and of what it looks up.
+    pub fn lookups(&mut self, pairs: &[(&str, [Workload; 2])]) -> Result<()> {
+        let [few, many] = lookups::COUNTS.map(|count| format!("Fuel per byte, {count}"));
+        heading(&[
+            "Lookups",
+            &few,
+            &many,
+            "Growth",
+            "Looked up, MB",
+            "Least ms",
+            "Memory, MiB",
+        ]);
+        for (what, [few, many]) in pairs {
+            let per_byte = |cost: &Cost, load: &Workload| {
+                cost.fuel as f64 / (load.payload.len() + load.cluster.replied_bytes()) as f64
+            };
+            let cost = self.checked_cost(many)?;
+            let [low, high] = [
+                per_byte(&self.checked_cost(few)?, few),
+                per_byte(&cost, many),
+            ];
+            let growth = format!("{:+.0}%", (high / low - 1.0) * 100.0);
+            let time = interleaved(&[(&self.policy, many)], LOOKUP_ROUNDS)?.remove(0);
+            row(&[
+                what,
+                &format!("{low:.0}"),
+                &format!("{high:.0}"),
+                &growth,
+                &format!("{:.1}", many.cluster.replied_bytes() as f64 / 1e6),
+                &time.least.as_millis().to_string(),
+                &mebibytes(&cost),
+            ]);
+            if high > low * GROWTH {
                 self.miss(what, format!("fuel per byte grows by {growth}"));
             }
         }
@@ -118,7 +159,7 @@ impl Bench {
     /// A figure means nothing if the request took another path than it was made for.
     fn checked_cost(&self, workload: &Workload) -> Result<Cost> {
         let Workload { name, expected, .. } = workload;
-        let cost = self.policy.cost(&workload.payload)?;
+        let cost = self.policy.cost(workload)?;
         let answer = Answer::of(&cost.reply)?;
         ensure!(
             answer == *expected,
@@ -142,7 +183,7 @@ fn interleaved(runs: &[(&Meter, &Workload)], rounds: usize) -> Result<Vec<Times>
     let mut samples = vec![Vec::new(); runs.len()];
     for _ in 0..rounds {
         for ((meter, workload), samples) in runs.iter().zip(&mut samples) {
-            samples.push(meter.time(&workload.payload)?);
+            samples.push(meter.time(workload)?);
         }
     }
     let summary = |mut samples: Vec<Duration>| {

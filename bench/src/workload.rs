@@ -6,10 +6,13 @@ use poolwarden_testkit::{Case, review, stored};
 use serde_json::{Map, Value, json};
 use wasmtime_provider::wasmtime::Result;
 
+use crate::cluster::Cluster;
+
 pub struct Workload {
     pub name: String,
     pub payload: Vec<u8>,
     pub expected: Answer,
+    pub cluster: Cluster,
 }
 
 impl Workload {
@@ -18,7 +21,14 @@ impl Workload {
             name: name.to_owned(),
             payload: payload_of(case),
             expected,
+            cluster: Cluster::default(),
         }
+    }
+
+    /// With these objects for its lookups.
+    pub fn in_cluster(self, objects: Vec<Value>) -> Self {
+        let cluster = Cluster::new(objects);
+        Workload { cluster, ..self }
     }
 }
 

@@ -3,4 +3,5 @@
 pub mod ceiling;
 pub mod everyday;
 pub mod growth;
+pub mod lookups;
 mod subject;
