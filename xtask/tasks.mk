@@ -1,4 +1,4 @@
-.PHONY: push reproducible lint-workflows
+.PHONY: push dist package reproducible lint-workflows
 
 # Helm and oras are installed only where they are missing, and oras only without kwctl.
 push: annotated-policy.wasm
@@ -6,6 +6,14 @@ push: annotated-policy.wasm
 	command -v kwctl >/dev/null || command -v oras >/dev/null || \
 	  PATH="$$(scripts/conda-env oras oras=1.2.3):$$PATH" && \
 	$(CARGO) run --quiet --package xtask -- push $< policy-metadata.yml deploy/chart "$(REGISTRY)" $(if $(PLAIN_HTTP),--plain-http)
+
+dist: annotated-policy.wasm
+	$(CARGO) build --locked --release --package poolwarden-cli
+	xtask/dist $(TARGET_DIR)/release
+
+# The command line's crate builds only against the core's, so they are packed together.
+package:
+	$(CARGO) package --locked --package poolwarden --package poolwarden-cli $(PACKAGE_FLAGS)
 
 reproducible: annotated-policy.wasm
 	xtask/check-reproducible

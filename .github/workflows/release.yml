@@ -24,13 +24,13 @@ jobs:
           grep --line-regexp --fixed-strings "  io.kubewarden.policy.version: ${GITHUB_REF_NAME#v}" policy-metadata.yml
 
       - name: Install the release tools
-        run: scripts/conda-env release oras=1.2.3 cosign=3.0.4 syft=1.44.0 >>"$GITHUB_PATH"
+        run: scripts/conda-env release oras=1.2.3 cosign=3.0.4 kubernetes-helm=4.2.0 >>"$GITHUB_PATH"
 
       - name: Build and test
-        run: make test e2e reproducible
+        run: make test e2e reproducible package dist
 
       - name: Write the SBOM
-        run: syft scan file:Cargo.lock --source-name poolwarden --source-version "$GITHUB_REF_NAME" --output spdx-json=sbom.spdx.json
+        run: scripts/with-rust cargo run --quiet --package xtask -- sbom >sbom.spdx.json
 
       - name: Push
         env:
@@ -55,4 +55,4 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           gh release create "$GITHUB_REF_NAME" --verify-tag --notes "registry://$MODULE_REFERENCE" \
-            annotated-policy.wasm sbom.spdx.json settings.schema.json
+            annotated-policy.wasm sbom.spdx.json settings.schema.json dist/*.tar.gz

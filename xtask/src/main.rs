@@ -5,6 +5,7 @@ mod chart;
 mod generate;
 mod metadata;
 mod push;
+mod sbom;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: xtask annotate MODULE METADATA OUT
        xtask generate [--check]
+       xtask sbom
        xtask push MODULE METADATA CHART REGISTRY [--plain-http]";
 
 fn main() -> Result<()> {
@@ -28,6 +30,10 @@ fn main() -> Result<()> {
         {
             let url = push::run(module, metadata.as_ref(), registry, !flags.is_empty())?;
             chart::push(chart.as_ref(), registry, &url, !flags.is_empty())
+        }
+        ["sbom"] => {
+            println!("{:#}", sbom::document(&root)?);
+            Ok(())
         }
         _ => bail!(USAGE),
     }

@@ -7,7 +7,7 @@ use serde_yaml::to_string as yaml;
 use crate::metadata::{Metadata, tagged};
 
 /// Artifact Hub requires a date, and the clock would make the file stale every day.
-const CREATED_AT: &str = "2026-12-25T00:00:00Z";
+pub const CREATED_AT: &str = "2026-12-25T00:00:00Z";
 
 const INSTALL: &str = "Install the Helm chart `deploy/chart`, as `docs/guide/install.md` shows. \
     Its policies fail open and select core kinds by label, which a scaffolded manifest does not.";

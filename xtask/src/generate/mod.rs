@@ -13,6 +13,7 @@ mod virtual_garden;
 
 use anyhow::Result;
 
+pub use artifacthub::CREATED_AT;
 use files::Files;
 
 pub fn files() -> Result<Files> {
