@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use poolwarden::{Action, Entry, Finding};
+use poolwarden::{Action, Entry, Finding, keys};
 use serde::Serialize;
 
 use crate::caveat::Caveat;
@@ -57,7 +57,7 @@ pub struct Reviewed {
     pub forecast: Vec<Entry>,
     /// The value of `poolwarden.io/rollout-hash`.
     pub rollout_hash: Option<String>,
-    /// The value for `poolwarden.io/approve-rollout`.
+    /// The token that approves this change. See also [`Reviewed::approval_annotation`].
     pub approval_token: Option<String>,
     /// Why the server's answer could be another.
     pub caveats: Vec<Caveat>,
@@ -212,6 +212,19 @@ impl Reviewed {
             approval_token: verdict.approval_token,
             caveats: admission.caveats.into_iter().collect(),
         }
+    }
+
+    /// The whole value for `poolwarden.io/approve-rollout`, as the policy advises it: this
+    /// change's token, then those that keep earlier approvals and a rollback valid.
+    pub fn approval_annotation(&self) -> Option<&str> {
+        let token = self.approval_token.as_deref()?;
+        let key = format!("{}=", keys::APPROVE_ROLLOUT);
+        let mut advice = self.findings.iter().flat_map(|it| &it.finding.help);
+        let advised = advice.find_map(|line| {
+            let value = line.split_once(&key)?.1.split(' ').next()?;
+            value.starts_with(token).then_some(value)
+        });
+        advised.or(Some(token))
     }
 
     /// Whether a person needs to see it.

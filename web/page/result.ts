@@ -62,8 +62,14 @@ function object(verdict: Verdict, goTo: GoTo): HTMLElement {
     verdict.findings.length > 0
       ? element("ul", { class: "findings", "aria-label": "Findings" }, ...findings)
       : element("p", { class: "soft" }, "No findings."),
-    verdict.approvalToken && token(verdict.approvalToken),
+    verdict.approvalToken && token(advisedValue(verdict) ?? verdict.approvalToken),
   );
+}
+
+/** The annotation's whole value, which also keeps earlier approvals and a rollback valid. */
+function advisedValue({ findings }: Verdict): string | undefined {
+  const advice = findings.flatMap(({ help }) => help).join("\n");
+  return /poolwarden\.io\/approve-rollout=([\w,-]+)/.exec(advice)?.[1];
 }
 
 function token(value: string): HTMLElement {
@@ -81,7 +87,7 @@ function token(value: string): HTMLElement {
     element(
       "p",
       { class: "soft" },
-      "This line goes under metadata.annotations of the new manifest. If the annotation is there already, add the token to it after a comma.",
+      "This line goes under metadata.annotations of the new manifest. It replaces the value that is there, and keeps the recent approvals.",
     ),
   );
 }

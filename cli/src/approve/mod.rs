@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::error::Error;
 use std::path::Path;
 
-use poolwarden::{Action, Rule, keys};
+use poolwarden::{Action, Rule};
 
 use crate::assessment::Assessment;
 use crate::report::Reviewed;
@@ -138,26 +138,12 @@ fn identities(assessment: &Assessment) -> impl Iterator<Item = Identity> {
     })
 }
 
-/// The denial for want of a token, and the annotation's whole value as that prints it.
+/// The denial for want of a token, and the annotation's value that would lift it.
 fn wanted(reviewed: &Reviewed) -> Option<(&str, &str)> {
     let mut findings = reviewed.findings.iter().map(|placed| &placed.finding);
     let denial =
         findings.find(|it| (it.rule, it.action) == (Rule::RolloutApproval, Action::Deny))?;
-    let prefix = format!("{}=", keys::APPROVE_ROLLOUT);
-    let mut lines = denial.help.iter().chain([&denial.message]);
-    let printed = lines.find_map(|line| {
-        let is_in_value = |c: char| c.is_ascii_alphanumeric() || ",-_".contains(c);
-        let value = line
-            .split_once(&prefix)?
-            .1
-            .split(|c| !is_in_value(c))
-            .next()?;
-        Some(value.trim_end_matches(',')).filter(|value| !value.is_empty())
-    });
-    Some((
-        &denial.message,
-        printed.or(reviewed.approval_token.as_deref())?,
-    ))
+    Some((&denial.message, reviewed.approval_annotation()?))
 }
 
 /// Makes the files hold each wish at its current place, and nothing from earlier tries.

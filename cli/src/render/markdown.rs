@@ -208,7 +208,7 @@ fn tokens(view: View<'_>) -> Vec<String> {
         let annotation = format!(
             "{}={}",
             keys::APPROVE_ROLLOUT,
-            reviewed.approval_token.as_ref()?
+            reviewed.approval_annotation()?
         );
         Some(format!("- {}: {}\n", name(view, index), code(&annotation)))
     };

@@ -149,10 +149,10 @@ impl Printer {
         if !reviewed.forecast.is_empty() {
             self.pools(&reviewed.forecast)?;
         }
-        if let Some(token) = &reviewed.approval_token {
+        if let Some(value) = reviewed.approval_annotation() {
             writeln!(
                 self.output,
-                "\n  Approval token: {}={token}",
+                "\n  Approval token: {}={value}",
                 keys::APPROVE_ROLLOUT
             )?;
         }

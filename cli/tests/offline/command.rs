@@ -82,6 +82,8 @@ fn the_printed_token_approves_the_change() {
         .lines()
         .find_map(|line| line.strip_prefix("  Approval token: poolwarden.io/approve-rollout="))
         .unwrap();
+    // The tokens of both states come along, or a rollback would be denied.
+    assert_eq!(token.split(',').count(), 3, "{token}");
     let approved = edited(
         &new,
         "metadata:\n",
