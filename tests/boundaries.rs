@@ -56,15 +56,16 @@ fn an_empty_value_is_shown_in_words() {
     assert!(warnings.iter().any(says), "{warnings:#?}");
 }
 
-/// The first warning about adding these annotations to a deployment's template.
-fn forecast_line(annotations: Value) -> String {
+/// The warnings about adding these annotations to a deployment's template.
+fn forecast_lines(annotations: Value) -> Vec<String> {
     let change = json!({"spec.template.metadata.annotations": annotations});
-    update("deployment", change).review().warnings().remove(0)
+    update("deployment", change).review().warnings()
 }
 
 #[test]
 fn fields_fill_a_warning_up_to_the_room_for_their_count() {
-    let lines = (80..110).map(|length| forecast_line(json!({"a": "1", "b".repeat(length): "1"})));
+    let lines = (80..110)
+        .map(|length| forecast_lines(json!({"a": "1", "b".repeat(length): "1"})).remove(0));
     let (counted, whole): (Vec<_>, Vec<_>) = lines.partition(|line| line.ends_with(" and 1 more"));
     assert!(!counted.is_empty());
     assert_eq!(
@@ -75,8 +76,10 @@ fn fields_fill_a_warning_up_to_the_room_for_their_count() {
 
 #[test]
 fn the_first_field_is_named_however_long_it_is() {
-    let line = forecast_line(json!({"a".repeat(200): "1"}));
-    assert!(line.contains("annotations.aaa"), "{line}");
+    let lines = forecast_lines(json!({"a".repeat(200): "1"}));
+    let path = format!("spec.template.metadata.annotations.{}", "a".repeat(200));
+    let joined = lines.concat().replace("[rollout] ", "");
+    assert!(joined.contains(&path), "{lines:#?}");
 }
 
 #[test]

@@ -88,12 +88,13 @@ impl Cluster {
         if !rbac.is_empty() {
             self.kubectl(&["apply"]).objects(&rbac).run()?;
         }
-        self.serve(&manifests, implementation)
+        self.serve(others, &manifests, implementation)
     }
 
-    /// Serves these policies, and makes them the cluster's only webhooks.
+    /// Serves these policies, and makes them and `others` the cluster's only webhooks.
     pub fn serve(
         &self,
+        others: &[Value],
         manifests: &[Value],
         implementation: &Implementation,
     ) -> Result<PolicyServer> {

@@ -26,7 +26,8 @@ pub fn of_denial(Context { write, request, .. }: Context<'_>) -> Vec<String> {
         "Helm has already made objects for this change; upgrade again without a rollback, since that leaves them Terminating. After a rollback, and before another try, run:"
     };
     let (objects, namespace) = (objects.join(" "), shell_word(set.namespace()));
-    let patch = r#"'{"metadata":{"finalizers":null}}'"#;
+    // This is YAML, since `helm uninstall` puts a backslash before each double quote of a denial.
+    let patch = "'{metadata: {finalizers: null}}'";
     vec![
         text.to_owned(),
         format!("kubectl patch {objects} -n {namespace} --type merge -p {patch}"),

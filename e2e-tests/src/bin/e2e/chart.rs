@@ -46,7 +46,7 @@ impl<'a> Release<'a> {
             .run()?
             .json()?;
         let policies: Vec<Value> = serde_json::from_value(list["items"].take())?;
-        self.server = Some(cluster.serve(&policies, implementation)?);
+        self.server = Some(cluster.serve(&[], &policies, implementation)?);
         Ok(())
     }
 }

@@ -84,7 +84,10 @@ fn annotated(object: &Value, key: &str, value: &str) -> Value {
 
 pub fn gates_what_is_covered(stage: &Stage) -> Result<String> {
     let covers = ["rollout", "restart", "scale-down", "hibernate", "delete"];
-    let _server = install(stage, json!({"approval": {"minAffected": 10, "covers": covers}}))?;
+    let _server = install(
+        stage,
+        json!({"approval": {"minAffected": 10, "covers": covers}}),
+    )?;
     both_ways(stage, "covers", |it| {
         for (object, change, forecast) in [
             (
@@ -173,7 +176,8 @@ pub fn approvals_combine(stage: &Stage) -> Result<String> {
 }
 
 pub fn needs_two_people(stage: &Stage) -> Result<String> {
-    let approval = json!({"minAffected": 10, "approvers": {"groups": ["sre"]}, "secondPerson": true});
+    let approval =
+        json!({"minAffected": 10, "approvers": {"groups": ["sre"]}, "secondPerson": true});
     let _server = install(
         stage,
         json!({"scopes": [{"namespaces": ["two-*"], "approval": approval}]}),
@@ -273,7 +277,13 @@ pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
         }
         pools.push((it, specs));
     }
-    for (settings, replaces) in [(rules("two"), false), (json!({"finalizers": {"known": ["example.com/billing"]}}), true)] {
+    for (settings, replaces) in [
+        (rules("two"), false),
+        (
+            json!({"finalizers": {"known": ["example.com/billing"]}}),
+            true,
+        ),
+    ] {
         drop(server.take());
         server = Some(install(stage, settings)?);
         for (it, specs) in &pools {

@@ -25,7 +25,9 @@ fn run_last_command(stage: &Stage, denial: &Output) -> Result<()> {
         .stderr
         .rsplit_once("kubectl patch ")
         .context("no command")?;
-    let command = format!("kubectl patch {}", rest.lines().next().unwrap_or_default());
+    let line = rest.lines().next().unwrap_or_default();
+    // An uninstall prints the whole denial in quotes.
+    let command = format!("kubectl patch {}", line.trim_end_matches('"'));
     stage
         .cluster
         .invoke("sh")
