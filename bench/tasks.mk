@@ -13,7 +13,7 @@ bench: annotated-policy.wasm
 
 REQUEST ?= Shoot rolling
 bench-profile:
-	scripts/build-module --package poolwarden --features wapc -- -C strip=none
+	scripts/build-module --package poolwarden --features wapc -- -C strip=debuginfo
 	$(BENCH) profile $(MODULE) "$(REQUEST)"
 
 lint-bench:

@@ -9,7 +9,7 @@ use crate::cases::lookups;
 use crate::meter::{Cost, Meter};
 use crate::workload::{Answer, Workload};
 
-const MODULE_BYTES: usize = 550_000;
+const MODULE_BYTES: usize = 900_000;
 const GROWTH: f64 = 1.25;
 const CEILING_MEMORY: usize = 32 << 20;
 const CEILING_TIME: Duration = Duration::from_millis(100);

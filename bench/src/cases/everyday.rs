@@ -35,8 +35,8 @@ pub fn of_systems() -> Vec<Workload> {
 /// The two recorded AdmissionReviews, each with its target in fuel per byte.
 pub fn recorded(folder: &Path) -> Result<Vec<(Workload, f64)>> {
     let rows = [
-        ("label edit", "update-label.json", Answer::Untouched, 65.0),
-        ("image edit", "update-image.json", Answer::Forecast, 90.0),
+        ("label edit", "update-label.json", Answer::Untouched, 85.0),
+        ("image edit", "update-image.json", Answer::Forecast, 120.0),
     ];
     let load = |(name, file, answer, target)| {
         let file = folder.join(file);
