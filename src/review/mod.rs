@@ -1,6 +1,8 @@
 //! Layer 10: the way of a request, from its kind to the verdict.
 
 pub mod catalog;
+#[cfg(test)]
+mod corpus_reach;
 mod deletion;
 mod edits;
 mod forecast;

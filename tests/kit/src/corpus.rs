@@ -103,6 +103,8 @@ impl Recording {
         if volume == "unreadable" {
             // Some of these only scale, which needs the same token where it is covered.
             gated.settings["approval"]["covers"] = json!(["rollout", "scale-down"]);
+        } else if volume == "restarts" {
+            gated.settings["approval"]["covers"] = json!(["rollout", "restart"]);
         }
         Self {
             open,
@@ -141,7 +143,11 @@ impl Replies<'_> {
         let denial = self.gated.get("message").and_then(Value::as_str);
         let token = denial
             .and_then(|text| text.split_once("poolwarden.io/approve-rollout="))
-            .map(|(_, rest)| rest.chars().take_while(char::is_ascii_hexdigit).collect());
+            .map(|(_, rest)| {
+                rest.chars()
+                    .take_while(char::is_ascii_alphanumeric)
+                    .collect()
+            });
         let credentials = "poolwarden.io/credentials-hash";
         Stored {
             hash: annotation(object, "poolwarden.io/rollout-hash"),
