@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::{patched, run};
 
 const PROTECTION: &str = "actions.github.com/cleanup-protection";
+const FAULTY_SETS: [&str; 2] = ["listener-metadata-labels-only", "long-name-kubernetes"];
 const CLUSTER_API_POOLS: [&str; 3] = ["KubeadmControlPlane", "MachineDeployment", "MachinePool"];
 
 fn files(system: &str) -> Vec<(String, Vec<Value>)> {
@@ -76,7 +77,7 @@ fn every_manifest_is_admitted_quietly_with_its_spec_untouched() {
             );
 
             let is_set = object["kind"] == "AutoscalingRunnerSet";
-            let is_faulty = is_set && file.contains("listener-metadata-labels-only");
+            let is_faulty = is_set && FAULTY_SETS.iter().any(|name| file.contains(name));
             assert_eq!(
                 outcome.warnings.len(),
                 usize::from(is_faulty),

@@ -11,6 +11,8 @@
   listedFields:
     clusters.cluster.x-k8s.io:
       - spec.paused
+      - spec.topology.class
+      - spec.topology.classNamespace
       - spec.topology.classRef
       - spec.topology.controlPlane.replicas
       - spec.topology.workers
