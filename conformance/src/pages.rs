@@ -11,7 +11,14 @@ use crate::replay::Replay;
 
 const START: &str = "<!-- Written by `make generate` from conformance/. Do not edit. -->\n";
 const END: &str = "<!-- End of what is written. -->\n";
-const ONLY_READ: &str = include_str!("../only-read.yaml");
+const COVERAGE: &str = include_str!("../systems.yaml");
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Coverage {
+    record: Option<String>,
+    only_read: String,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Pages {
@@ -20,7 +27,7 @@ pub enum Pages {
 }
 
 impl Pages {
-    /// `replays` holds every record's, by the system's id.
+    /// `replays` holds every record's, by its name.
     pub fn apply(self, replays: &BTreeMap<&str, Replay<'_>>) -> Result<()> {
         self.fill("docs/develop/verification.md", &table(replays)?)?;
         self.fill("README.md", &headline(replays))
@@ -41,19 +48,24 @@ impl Pages {
 }
 
 fn table(replays: &BTreeMap<&str, Replay<'_>>) -> Result<String> {
-    let only_read: BTreeMap<String, String> = serde_yaml::from_str(ONLY_READ)?;
+    let coverage: BTreeMap<String, Coverage> = serde_yaml::from_str(COVERAGE)?;
     let mut table = String::from(
         "\n| System | Compared with | Edits | Rolled | `will` or `likely` | Missed | False `will` \
          | False `likely` or `may` | Only read |\n|---|---|--:|--:|--:|--:|--:|--:|---|\n",
     );
     for system in SYSTEMS {
-        let compared = match replays.get(system.id) {
-            Some(replay) => cells(replay),
+        let Coverage { record, only_read } = coverage
+            .get(system.id)
+            .with_context(|| format!("systems.yaml lacks {}", system.id))?;
+        let compared = match record.as_deref() {
+            Some(name) => cells(
+                replays
+                    .get(name)
+                    .with_context(|| format!("no record {name}"))?,
+            ),
             None => "Nothing | | | | | |".to_owned(),
         };
-        let rest = only_read.get(system.id);
-        let rest = rest.with_context(|| format!("only-read.yaml lacks {}", system.id))?;
-        table += &format!("| {} | {compared} | {rest} |\n", system.title);
+        table += &format!("| {} | {compared} | {only_read} |\n", system.title);
     }
     Ok(table + "\n")
 }
