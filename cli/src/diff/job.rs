@@ -143,6 +143,18 @@ impl Job {
             .cloned()
     }
 
+    /// The templates of a chart that no release names. Helmfile, say, may give it other values.
+    pub fn unreleased_templates(&self) -> impl Iterator<Item = &String> {
+        let chart = match (&self.task, &self.parent) {
+            (Task::Release(release), None) => Some(&release.chart.location),
+            _ => None,
+        };
+        self.inputs.iter().filter(move |file| {
+            matches!(chart, Some(Location::Local(chart)) if path::below(chart, file)
+                .is_some_and(|name| name.split('/').any(|part| part == "templates")))
+        })
+    }
+
     /// The file or directory that it starts from, if that is in the repository.
     pub fn entry(&self) -> Option<&str> {
         match &self.task {

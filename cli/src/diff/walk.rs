@@ -18,6 +18,9 @@ use crate::kustomization;
 use crate::recognise::{self, Deployer};
 use crate::unchecked::{Cause, Unchecked};
 
+const NO_RELEASE: &str = "no release names its chart, so only the chart's own values were tried; \
+    if it is installed with others, render it with those, and check the result";
+
 pub(super) struct Walker<'a> {
     pub repository: &'a Repository,
     pub renderer: Renderer,
@@ -104,8 +107,18 @@ impl Walker<'_> {
         let submodules = changed_submodules
             .iter()
             .map(|path| gap("submodule", path, "diff does not look into submodules"));
+        let templates = side
+            .done
+            .iter()
+            .flat_map(|(job, _)| job.unreleased_templates());
+        let templates = BTreeSet::from_iter(templates.filter(|file| changed.contains(*file)));
+        let templates = templates.into_iter().map(|file| {
+            Unchecked::new(Cause::PartlyRendered, "template", file, NO_RELEASE)
+                .with_command("poolwarden check NEW --old OLD")
+        });
         stranded
             .chain(submodules)
+            .chain(templates)
             .filter(|gap| self.selection.has_path(&gap.file))
             .collect()
     }

@@ -124,6 +124,20 @@ fn a_template_of_a_renamed_fork_reaches_its_release() {
 }
 
 #[test]
+fn a_template_that_only_unseen_values_turn_on_is_named() {
+    let repo = Repo::new(&[("README.md", "")]);
+    repo.add_chart("own");
+    repo.commit();
+    repo.edit(
+        "own/templates/set.yaml",
+        "serviceAccountName: runner",
+        "serviceAccountName: {{ .Values.account | default \"runner\" }}",
+    );
+    repo.diff("--offline")
+        .names(0, "partly-rendered own/templates/set.yaml", "own values");
+}
+
+#[test]
 fn the_helm_charts_of_a_kustomization_are_rendered() {
     let kustomization = "namespace: ci\nhelmCharts:\n- {name: gha-runner-scale-set, repo: 'oci://registry.example.com/charts', version: 0.1.0, releaseName: linux, valuesFile: values.yaml}\n";
     let repo = Repo::new(&[
