@@ -27,7 +27,8 @@ pub fn of_denial(Context { write, request, .. }: Context<'_>) -> Vec<String> {
     };
     let (objects, namespace) = (objects.join(" "), shell_word(set.namespace()));
     // This is YAML, since `helm uninstall` puts a backslash before each double quote of a denial.
-    let patch = "'{metadata: {finalizers: null}}'";
+    // kubectl takes a patch for JSON if it starts with a brace.
+    let patch = "'metadata: {finalizers: null}'";
     vec![
         text.to_owned(),
         format!("kubectl patch {objects} -n {namespace} --type merge -p {patch}"),
