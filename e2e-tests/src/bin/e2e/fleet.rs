@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use poolwarden::keys::{ROLLOUT_HASH, TRACK_CREDENTIALS};
 use poolwarden_e2e::cluster::User;
 use poolwarden_e2e::process::Output;
+use poolwarden_testkit::path::edited;
 use serde_json::{Value, json};
 
 use crate::chart::Release;
@@ -177,8 +178,14 @@ pub fn live_token_is_the_servers(stage: &Stage) -> Result<String> {
         compared += 1;
         anyhow::Ok(())
     };
-    // A HostedCluster is counted over its NodePools.
+    // A HostedCluster and a node class are counted over their NodePools.
     namespace.apply(NODE_POOL.original())?;
+    let on_azure = json!({
+        "metadata.name": "azure",
+        "spec.template.spec.nodeClassRef.group": "karpenter.azure.com",
+        "spec.template.spec.nodeClassRef.kind": "AKSNodeClass",
+    });
+    namespace.apply(edited(&samples::KARPENTER_POOL.original(), &on_azure))?;
     samples::for_each(|sample| match sample.is_gated() {
         true => compare(sample.original(), sample.edited()),
         false => Ok(()),

@@ -158,7 +158,7 @@ fn delete(namespace: &Namespace, sample: &Sample, finalizer: Option<&str>) -> Re
     let deletion = namespace.kubectl("delete --wait=false");
     let deleted = deletion.manifest(&object).run()?;
     if matches!(object["kind"].as_str(), Some("NodePool" | "Cluster")) {
-        deleted.says("will be removed")?;
+        deleted.says("the object is deleted")?;
     } else {
         deleted.quiet()?;
     }

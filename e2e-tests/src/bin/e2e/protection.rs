@@ -290,11 +290,9 @@ pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
             for (manifest, spec) in manifests.iter().zip(specs) {
                 it.apply(manifest).run()?.quiet()?;
                 if replaces {
-                    it.namespace
-                        .kubectl("replace")
-                        .manifest(manifest)
-                        .run()?
-                        .quiet()?;
+                    // The manifest has neither the defaults nor the finalizer.
+                    let replaced = it.namespace.kubectl("replace").manifest(manifest).run()?;
+                    replaced.says("[finalizer-removed]")?;
                 }
                 same("the spec", &it.namespace.stored(manifest)?["spec"], spec)?;
             }
