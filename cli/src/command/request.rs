@@ -14,11 +14,18 @@ pub struct Request {
     manifests: Vec<PathBuf>,
     #[command(flatten)]
     change: Change,
+    /// Settings that declare kinds, or a ClusterAdmissionPolicy that holds them
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    settings: Option<PathBuf>,
 }
 
 impl Request {
     pub fn run(self) -> Fallible<Status> {
-        let (inputs, ..) = inputs::load(&self.manifests, self.change, &Policy::default(), &[])?;
+        let policy = Policy {
+            settings: self.settings,
+            ..Policy::default()
+        };
+        let (inputs, ..) = inputs::load(&self.manifests, self.change, &policy, &[])?;
         let reviews = inputs.requests()?;
         if reviews.is_empty() {
             return Err("the input holds no object that the policy guards".into());
