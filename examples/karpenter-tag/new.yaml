@@ -11,5 +11,10 @@ spec:
     - tags: {karpenter.sh/discovery: shop}
   securityGroupSelectorTerms:
     - tags: {karpenter.sh/discovery: shop}
+  metadataOptions:
+    httpEndpoint: enabled
+    httpProtocolIPv6: disabled
+    httpPutResponseHopLimit: 1
+    httpTokens: required
   tags:
     owner: platform

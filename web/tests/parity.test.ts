@@ -77,7 +77,7 @@ for (const { name, texts } of readExamples()) {
     const verdict = offlineVerdict(texts);
     assertModuleAgrees(verdict, recorded);
 
-    const { request } = JSON.parse(command(["request"], { new: texts.new, old: texts.old }).stdout);
+    const { request } = JSON.parse(command(["request"], { ...texts, context: undefined }).stdout);
     assertModuleAgrees(verdict, { ...recorded, request });
     assert.equal(command(["fix"], texts).stdout, verdict.allowed ? reviewed(texts).fixed : "");
   });
