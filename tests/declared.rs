@@ -196,6 +196,69 @@ fn a_bad_declaration_is_refused_with_its_path() {
     );
 }
 
+#[test]
+fn a_part_in_the_wrong_place_is_refused() {
+    let rows = |count| {
+        let paths = Vec::from_iter((0..count).map(|it| format!("spec.f{it}")));
+        json!([{"path": paths, "effect": "replace"}])
+    };
+    let when = |test: Value| json!({"pools[agents].inputs[0].when": test});
+    for (edits, cause) in [
+        (json!({"kind": "fleet"}), "a kind's name"),
+        (json!({"kind": "Fleet Set"}), "a kind's name"),
+        (json!({"kind": "*Config"}), "a kind's name"),
+        (
+            json!({"managed": {"path": "spec.a", "set": true}}),
+            "only metadata",
+        ),
+        (json!({"managed": {"changed": "spec.a"}}), "only metadata"),
+        (json!({"podSpec": "status.pod"}), "maps only"),
+        (json!({"podSpec": "spec.pods[0]"}), "maps only"),
+        (
+            json!({"shape": {"metadata.name": "string"}}),
+            "outside metadata",
+        ),
+        (json!({"shape": {".zones": "list"}}), "start at the object"),
+        (json!({"shape": {"spec.groups": "string"}}), "another type"),
+        (
+            json!({"shape": {"spec.replicas": "string"}}),
+            "another type",
+        ),
+        (
+            json!({"shape": {"spec.groups[].maximum": "string"}}),
+            "another type",
+        ),
+        (json!({"pools[agents].nameAt": "id"}), "needs each"),
+        (
+            json!({"pools[1].inherit": {"spec.a": "spec.b"}}),
+            "starts with a dot",
+        ),
+        (
+            json!({"pools[1].inherit": {".a": "status.a"}}),
+            "outside metadata and status",
+        ),
+        (json!({"pools[1].inputs[4].hashed": true}), "not hashed"),
+        (
+            json!({"pools[0].inputs": rows(150), "pools[1].inputs": rows(51)}),
+            "200 rows",
+        ),
+        (when(json!({})), "exactly one of all"),
+        (when(json!({"not": "paused", "set": true})), "needs a path"),
+        (when(json!({"not": "paused", "of": "old"})), "needs a path"),
+        (
+            when(json!({"path": "spec.a", "of": "old", "set": true})),
+            "can be hashed",
+        ),
+        (
+            json!({"effects.update[0].when": {"path": "status.live", "set": true}}),
+            "can be hashed",
+        ),
+    ] {
+        let refusal = refusal(&declaring(edits.clone()));
+        assert!(refusal.contains(cause), "{edits}: {refusal}");
+    }
+}
+
 fn disk_edit(settings: Value) -> Case {
     let old = object("fleet", json!({"metadata.namespace": "ignored"}));
     Case::update(&old, &edited(&old, &json!({"spec.disk.size": "2Gi"}))).with_settings(settings)

@@ -183,6 +183,61 @@ fn change_tokens_alone_combine_in_a_row_and_side_by_side() {
 }
 
 #[test]
+fn tokens_combine_for_four_inputs_and_no_more() {
+    let settings = approval(json!({}));
+    let aws = |field| format!("spec.platform.aws.{field}");
+    let inputs = [
+        RELEASE.to_owned(),
+        TYPE.to_owned(),
+        aws("rootVolume.type"),
+        aws("subnet.id"),
+        aws("instanceProfile"),
+    ];
+    let (mut new, mut tokens) = (pool(), Vec::new());
+    for input in &inputs {
+        tokens.push(printed(&update(&new, json!({input: "a"}), &settings))[..16].to_owned());
+        new = edited(&new, &json!({input: "a"}));
+        let passes_with = |tokens: &[String]| {
+            let new = edited(&new, &json!({TOKENS: tokens.join(",")}));
+            passes(Case::update(&pool(), &new).with_settings(settings.clone()))
+        };
+        assert_eq!(passes_with(&tokens), tokens.len() <= 4, "{input}");
+        for missing in 0..tokens.len() {
+            let others = [&tokens[..missing], &tokens[missing + 1..]].concat();
+            assert!(!passes_with(&others), "{input} without token {missing}");
+        }
+    }
+}
+
+#[test]
+fn combined_tokens_carry_no_change_of_a_later_row_or_of_the_pools() {
+    let settings = approval(json!({}));
+    let worker = |field| format!("spec.provider.workers[cpu].{field}");
+    let shoot = object("shoot", json!({}));
+    let changes = [
+        json!({worker("machine.type"): "a"}),
+        json!({worker("volume.size"): "99Gi"}),
+    ];
+    let tokens = changes
+        .clone()
+        .map(|change| printed(&update(&shoot, change, &settings))[..16].to_owned());
+    let both = edited(&edited(&shoot, &changes[0]), &changes[1]);
+    for (more, is_approved) in [
+        (json!({}), true),
+        (
+            json!({r#"metadata.annotations["gardener.cloud/operation"]"#: "maintain"}),
+            false,
+        ),
+        (json!({"spec.provider.workers[db]": null}), false),
+        (json!({"spec.provider.workers[db].name": "other"}), false),
+    ] {
+        let new = edited(&edited(&both, &more), &json!({TOKENS: tokens.join(",")}));
+        let case = Case::update(&shoot, &new).with_settings(settings.clone());
+        assert_eq!(passes(case), is_approved, "{more}");
+    }
+}
+
+#[test]
 fn the_printed_value_keeps_recent_approvals_and_repeats_nothing_else() {
     let settings = approval(json!({}));
     let mut states = vec![edited(&pool(), &json!({TOKENS: "hunter2; rm -rf"}))];
