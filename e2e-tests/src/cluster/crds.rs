@@ -96,7 +96,8 @@ fn stand_in(kind: &Kind) -> Value {
     schemaless_crd((kind.group, kind.version), names, scope)
 }
 
-fn schemaless_crd(
+/// A CRD that takes any object of its kind.
+pub fn schemaless_crd(
     (group, version): (&str, &str),
     (kind, plural): (&str, &str),
     scope: &str,

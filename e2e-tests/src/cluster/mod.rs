@@ -30,7 +30,7 @@ use crate::process::{Daemon, free_ports, isolated};
 use crate::tls::Identity;
 
 pub use api::{Api, User};
-pub use crds::upstream_crds;
+pub use crds::{schemaless_crd, upstream_crds};
 pub use kubectl::Invocation;
 pub use overlay::Overlay;
 

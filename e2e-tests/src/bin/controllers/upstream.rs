@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use poolwarden_e2e::cluster::{Cluster, User};
+use poolwarden_e2e::cluster::{Cluster, User, schemaless_crd};
 use poolwarden_e2e::process::{Daemon, free_ports};
 use poolwarden_e2e::yaml_documents;
 use serde_json::{Value, json};
@@ -67,24 +67,9 @@ fn install_crds(cluster: &Cluster, module: &Path) -> Result<()> {
 fn infrastructure_crd(kind: &str) -> Value {
     let group = "infrastructure.cluster.x-k8s.io";
     let plural = format!("{}s", kind.to_lowercase());
-    let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{plural}.{group}")},
-        "spec": {
-            "group": group,
-            "names": {"kind": kind, "plural": plural, "categories": ["cluster-api"]},
-            "scope": "Namespaced",
-            "versions": [{
-                "name": "v1beta2",
-                "served": true,
-                "storage": true,
-                "subresources": {"status": {}},
-                "schema": {"openAPIV3Schema": schema},
-            }],
-        },
-    })
+    let mut crd = schemaless_crd((group, "v1beta2"), (kind, &plural), "Namespaced");
+    crd["spec"]["names"]["categories"] = json!(["cluster-api"]);
+    crd
 }
 
 /// Upstream's configurations, with a loopback URL in place of each Service.

@@ -2,7 +2,6 @@
 
 use super::{Compiled, Compiler, Origin, Role, exactly_one};
 use crate::base::held::List;
-use crate::base::limits;
 use crate::base::problem::Problem;
 use crate::base::unknown_name::UnknownName;
 use crate::describe::format::model::{Form, Function, Literal, NAMED_FORMS};
@@ -93,12 +92,7 @@ impl<'s> Compiler<'s> {
             Scalar::Flag(flag) => Literal::Flag(*flag),
             Scalar::Int(number) => Literal::Int(*number),
             Scalar::Text(text) => {
-                self.within_limit(
-                    text.chars().count(),
-                    limits::DECLARED_TEXT_CHARS,
-                    "characters",
-                    at,
-                )?;
+                self.within_length(text, at)?;
                 Literal::Text(text.into())
             }
         })

@@ -223,13 +223,13 @@ impl<'s> Compiler<'s> {
         self.within_limit(count, limits::DECLARED_ENTRIES, "entries", at)
     }
 
+    fn within_length(&self, text: &str, at: &str) -> Compiled<()> {
+        let length = text.chars().count();
+        self.within_limit(length, limits::DECLARED_TEXT_CHARS, "characters", at)
+    }
+
     fn text(&self, text: &str, at: &str) -> Compiled<Text> {
-        self.within_limit(
-            text.chars().count(),
-            limits::DECLARED_TEXT_CHARS,
-            "characters",
-            at,
-        )?;
+        self.within_length(text, at)?;
         if text.trim().is_empty() {
             return Err(Problem::at(at, "must not be empty"));
         }
