@@ -11,36 +11,40 @@ use poolwarden_fuzz::{gate, is_misleading, seed};
 use poolwarden_testkit::{Case, cases};
 use serde_json::Value;
 
-/// Each denied change with its token.
-static DENIED: LazyLock<Vec<(Case, String)>> = LazyLock::new(|| {
+/// Each denied change with its token, and with all that its denial prints.
+static DENIED: LazyLock<Vec<(Case, String, String)>> = LazyLock::new(|| {
     let denied = cases().into_iter().filter_map(|case| {
         let verdict = case.review();
         let is_plain = !case.request.to_string().contains(APPROVE_ROLLOUT);
         let token = (verdict.approval_token.clone()).filter(|_| gate::is_shut(&verdict))?;
-        is_plain.then_some((case, token))
+        is_plain.then_some((case, token, verdict.approval_annotation?))
     });
     denied.collect()
 });
 
 fuzz_target!(init: seed("tokens", seeds()), |bytes: &[u8]| {
     if let [choice, text @ ..] = bytes && !is_misleading(bytes) {
-        let (case, token) = &DENIED[usize::from(*choice) % DENIED.len()];
-        only_the_token_opens(case, token, &String::from_utf8_lossy(text));
+        let (case, token, printed) = &DENIED[usize::from(*choice) % DENIED.len()];
+        only_a_printed_token_opens(case, token, printed, &String::from_utf8_lossy(text));
     }
 });
 
 fn seeds() -> impl Iterator<Item = String> {
     let choices = (0..u8::MAX).map(char::from).filter(char::is_ascii);
     let texts = choices.zip(DENIED.iter());
-    texts.map(|(choice, (_, token))| format!("{choice}0123456789abcdef, {token}"))
+    texts.map(|(choice, (_, token, _))| format!("{choice}0123456789abcdef, {token}"))
 }
 
-fn only_the_token_opens(case: &Case, token: &str, text: &str) {
+fn only_a_printed_token_opens(case: &Case, token: &str, printed: &str, text: &str) {
     let verdict = annotated(case, text).review();
-    let is_listed = text.split(',').any(|item| item.trim() == token);
-    assert_eq!(gate::is_shut(&verdict), !is_listed, "{text:?} for {token}");
-    let printed = verdict.approval_token.as_deref();
-    assert_eq!(printed, Some(token), "the annotation moves the token");
+    let is_listed = |token| text.split(',').any(|item| item.trim() == token);
+    if gate::is_shut(&verdict) {
+        assert!(!is_listed(token), "{text:?} holds {token}");
+    } else {
+        assert!(printed.split(',').any(is_listed), "{text:?} for {printed}");
+    }
+    let now = verdict.approval_token.as_deref();
+    assert_eq!(now, Some(token), "the annotation moves the token");
 
     let verdict = annotated(case, &format!("{text},{token}")).review();
     assert!(!gate::is_shut(&verdict), "{text:?} hides the token");
