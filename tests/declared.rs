@@ -5,6 +5,7 @@ use poolwarden::{Action, Rule, Settings, limits, protocol};
 use poolwarden_testkit::path::edited;
 use poolwarden_testkit::{Case, declared_kind, object, summary};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 fn declaring(edits: Value) -> Value {
     json!({"kinds": [edited(declared_kind(), &edits)]})
@@ -332,6 +333,11 @@ fn a_later_row_keeps_every_hash_and_the_tokens_of_other_changes() {
     );
     assert!(review(json!([first, later]), both, &token).allowed());
     assert!(!review(json!([first, later]), json!({"spec.b": 1}), &token).allowed());
+    // With no earlier row in the change, the token of "nothing changed" must not open the gate.
+    let nothing = format!("{:x}", Sha256::digest(""));
+    let text = format!("fleets.example.org\nFleet\n\neast\n{nothing}\n{nothing}");
+    let constant = format!("{:x}", Sha256::digest(text));
+    assert!(!review(json!([first, later]), json!({"spec.b": 1}), &constant[..16]).allowed());
 
     let without = review(json!([retired]), only_a, "");
     assert!(

@@ -526,6 +526,27 @@ fn own_finalizers_are_added_guarded_and_not_unowned() {
 }
 
 #[test]
+fn what_a_controller_makes_gets_no_house_rule_and_no_record() {
+    let settings = edited(
+        &approval(json!({"secondPerson": true})),
+        &json!({"finalizers.required": ["example.com/billing"]}),
+    );
+    let manifest = object("replica-set", json!({TOKENS: "0123456789abcdef"}));
+    let stored = |object: &Value| {
+        Case::create(object)
+            .with_settings(settings.clone())
+            .stored()
+    };
+    let owner = json!([{"apiVersion": "actions.summerwind.dev/v1alpha1", "controller": true}]);
+    let owned = edited(&manifest, &json!({"metadata.ownerReferences": owner}));
+    assert_eq!(stored(&owned), owned);
+    assert_eq!(
+        stored(&manifest)["metadata"]["finalizers"],
+        json!(["example.com/billing"])
+    );
+}
+
+#[test]
 fn a_default_keeps_its_place_and_can_be_dropped_or_overridden() {
     const RECORDED: &str = r#"metadata.annotations["poolwarden.io/defaults"]"#;
     const SELECTOR: &str = "spec.template.spec.nodeSelector";
