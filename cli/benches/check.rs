@@ -98,7 +98,8 @@ fn write_side(folder: &Path, side: &str, size: usize) -> Fallible<u64> {
     let mut examples = examples
         .map(|entry| Ok(entry?.path()))
         .collect::<Fallible<Vec<_>>>()?;
-    examples.retain(|example| example.join("old.yaml").exists());
+    // A declared kind would need settings.
+    examples.retain(|example| example.join("old.yaml").exists() && !example.ends_with("own-kind"));
     examples.sort();
     let templates = examples
         .iter()
