@@ -86,6 +86,28 @@ fn a_bare_values_file_needs_a_chart() {
 }
 
 #[test]
+fn credentials_that_a_pipeline_passes_are_supplied() {
+    for credentials in [
+        "# githubConfigSecret comes from the pipeline",
+        "githubConfigSecret: {github_token: ''}",
+        "githubConfigSecret: ''",
+        "githubConfigSecret:",
+    ] {
+        let values = format!("maxRunners: 9\nimage: runner:1\n{credentials}\n");
+        let repo = Repo::new(&[("linux/values.yaml", &values)]);
+        repo.add_chart("../strict");
+        repo.edit(
+            "../strict/templates/set.yaml",
+            "github-app",
+            r#"{{ required "no token" .Values.githubConfigSecret.github_token }}"#,
+        );
+        repo.edit("linux/values.yaml", "runner:1", "runner:2");
+        repo.diff("--chart gha-runner-scale-set=../strict --namespace ci")
+            .forecasts(&["ci/linux 9 at linux/values.yaml:2"]);
+    }
+}
+
+#[test]
 fn an_umbrella_chart_gets_its_dependency() {
     let url = format!("oci://{}/charts", registry::serve());
     let chart = format!(

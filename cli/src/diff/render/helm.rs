@@ -1,20 +1,17 @@
 //! `helm template`, for a release.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::stand_ins::{CONTROLLER, known_homes, likely_homes, stand_ins};
 use super::{Output, Renderer, tool};
-use crate::diff::job::{Chart, Doubts, Location, Release, given, text};
+use crate::diff::job::{Chart, Doubts, Location, Release, text};
 use crate::diff::repository::{Revision, path, write};
 use crate::kustomization::items;
-use crate::recognise::{SCALE_SET_CHART, SCALE_SET_VALUES};
 
-/// ARC's chart looks its controller up in the cluster, unless this value names it.
-const CONTROLLER: &str = "controllerServiceAccount";
 /// How deep charts of the repository may depend on each other, which ends a loop.
 const DEPENDENCY_DEPTH: usize = 8;
 
@@ -68,7 +65,7 @@ impl Renderer {
         helm.args(self.is_offline.then_some("--skip-schema-validation"));
         let stand_ins = stand_ins.to_string();
         let layers = release.values.iter().map(|values| &values.text);
-        for (index, layer) in [&stand_ins].into_iter().chain(layers).enumerate() {
+        for (index, layer) in layers.chain([&stand_ins]).enumerate() {
             let file = format!("values-{index}.yaml");
             write(&folder.join(&file), layer.as_bytes())?;
             helm.arg(format!("--values={file}"));
@@ -78,7 +75,7 @@ impl Renderer {
         tool::helm(&mut helm, folder).map_err(|mut error| {
             for (index, values) in release.values.iter().enumerate() {
                 let name = values.file.as_deref().unwrap_or("its values");
-                error = error.replace(&format!("values-{}.yaml", index + 1), name);
+                error = error.replace(&format!("values-{index}.yaml"), name);
             }
             error
         })
@@ -183,69 +180,12 @@ fn copy_all(from: &Path, to: &PathBuf) -> io::Result<()> {
     Ok(())
 }
 
-fn read_value(file: &Path) -> Value {
+pub(super) fn read_value(file: &Path) -> Value {
     first_value(&fs::read(file).unwrap_or_default())
 }
 
-fn first_value(bytes: &[u8]) -> Value {
+pub(super) fn first_value(bytes: &[u8]) -> Value {
     let stream = crate::reader::read(bytes).ok();
     let root = stream.as_ref().and_then(|stream| stream.roots().next());
     root.map(|root| root.to_value()).unwrap_or_default()
-}
-
-/// The keys under which ARC's chart gets its values. An empty one stands for the top.
-fn known_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
-    let description = read_value(&chart.join("Chart.yaml"));
-    let is_arc = |name: &str| name.starts_with(SCALE_SET_CHART) && !name.contains("-controller");
-    let dependencies = items(&description["dependencies"]).iter();
-    let homes = dependencies
-        .filter(|it| is_arc(&text(&it["name"])))
-        .map(|it| given(&it["alias"]).map_or(text(&it["name"]), str::to_owned));
-    let name = given(&description["name"]).unwrap_or(&release.chart.name);
-    homes.chain(is_arc(name).then(String::new)).collect()
-}
-
-fn likely_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
-    let layers = release
-        .values
-        .iter()
-        .map(|it| first_value(it.text.as_bytes()));
-    let mut homes = BTreeSet::from([String::new(), SCALE_SET_CHART.into()]);
-    for layer in layers.chain([read_value(&chart.join("values.yaml"))]) {
-        let sections = layer.as_object().into_iter().flatten();
-        let likely =
-            sections.filter(|(_, it)| SCALE_SET_VALUES.iter().any(|key| it.get(key).is_some()));
-        homes.extend(likely.map(|(key, _)| key.clone()));
-    }
-    homes
-}
-
-/// Values for what ARC's chart insists on. All that the repository sets overrides them.
-fn stand_ins(release: &Release, chart: &Path, homes: BTreeSet<String>) -> Value {
-    let mut wanted =
-        json!({CONTROLLER: {"name": "arc-gha-rs-controller", "namespace": "arc-systems"}});
-    if release.lacks_values {
-        wanted["githubConfigUrl"] = "https://github.com/unknown".into();
-        let layers = release.values.iter().map(|values| &values.text);
-        // A string here would clash with a mapping there.
-        if !(layers.chain(&release.parameters)).any(|it| it.contains("githubConfigSecret")) {
-            wanted["githubConfigSecret"] = "unknown".into();
-        }
-    }
-    let defaults = read_value(&chart.join("values.yaml"));
-    let mut all = serde_json::Map::new();
-    for home in homes {
-        let own = if home.is_empty() {
-            &defaults
-        } else {
-            &defaults[&home]
-        };
-        let mut values = wanted.as_object().cloned().unwrap_or_default();
-        values.retain(|key, _| given(&own[key]).or(given(&own[key]["name"])).is_none());
-        match home.is_empty() {
-            true => all.extend(values),
-            false => drop(all.insert(home, values.into())),
-        }
-    }
-    all.into()
 }

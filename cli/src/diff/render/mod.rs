@@ -3,6 +3,7 @@
 mod charts;
 mod helm;
 mod kustomize;
+mod stand_ins;
 mod tool;
 
 use std::collections::HashMap;

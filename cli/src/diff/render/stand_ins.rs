@@ -1,0 +1,77 @@
+//! Values that ARC's chart insists on, and that a repository need not hold.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::helm::{first_value, read_value};
+use crate::diff::job::{Release, given, text};
+use crate::kustomization::items;
+use crate::recognise::{SCALE_SET_CHART, SCALE_SET_VALUES};
+
+/// ARC's chart looks its controller up in the cluster, unless this value names it.
+pub const CONTROLLER: &str = "controllerServiceAccount";
+
+/// The keys under which ARC's chart gets its values. An empty one stands for the top.
+pub fn known_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
+    let description = read_value(&chart.join("Chart.yaml"));
+    let is_arc = |name: &str| name.starts_with(SCALE_SET_CHART) && !name.contains("-controller");
+    let dependencies = items(&description["dependencies"]).iter();
+    let homes = dependencies
+        .filter(|it| is_arc(&text(&it["name"])))
+        .map(|it| given(&it["alias"]).map_or(text(&it["name"]), str::to_owned));
+    let name = given(&description["name"]).unwrap_or(&release.chart.name);
+    homes.chain(is_arc(name).then(String::new)).collect()
+}
+
+pub fn likely_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
+    let layers = release
+        .values
+        .iter()
+        .map(|it| first_value(it.text.as_bytes()));
+    let mut homes = BTreeSet::from([String::new(), SCALE_SET_CHART.into()]);
+    for layer in layers.chain([read_value(&chart.join("values.yaml"))]) {
+        let sections = layer.as_object().into_iter().flatten();
+        let likely =
+            sections.filter(|(_, it)| SCALE_SET_VALUES.iter().any(|key| it.get(key).is_some()));
+        homes.extend(likely.map(|(key, _)| key.clone()));
+    }
+    homes
+}
+
+/// The last layer of values. It holds only what the repository leaves out or blank, as a copy of
+/// the chart's own values does when a pipeline passes the credentials.
+pub fn stand_ins(release: &Release, chart: &Path, homes: BTreeSet<String>) -> Value {
+    let controller = json!({"name": "arc-gha-rs-controller", "namespace": "arc-systems"});
+    let mut wanted = vec![(CONTROLLER, controller)];
+    if release.lacks_values {
+        wanted.push(("githubConfigUrl", json!("https://github.com/unknown")));
+        wanted.push(("githubConfigSecret", json!({"github_token": "unknown"})));
+    }
+    let mut layers = vec![read_value(&chart.join("values.yaml"))];
+    layers.extend((release.values.iter()).map(|it| first_value(it.text.as_bytes())));
+    let mut all = Map::new();
+    for home in homes {
+        let is_set = |key: &str| {
+            layers.iter().any(|layer| match home.is_empty() {
+                true => !is_blank(&layer[key]),
+                false => !is_blank(&layer[&home][key]),
+            })
+        };
+        let missing = wanted.iter().filter(|(key, _)| !is_set(key));
+        let values = Map::from_iter(missing.map(|(key, value)| ((*key).into(), value.clone())));
+        match home.is_empty() {
+            true => all.extend(values),
+            false => drop(all.insert(home, values.into())),
+        }
+    }
+    all.into()
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Object(members) => members.values().all(is_blank),
+        _ => text(value).is_empty(),
+    }
+}
