@@ -26,6 +26,28 @@ fn a_second_rotation_is_stamped_once() {
 }
 
 #[test]
+fn a_doubt_that_cannot_be_delivered_is_recorded_once() {
+    let mut case = example("rotation-arc");
+    let secret = &mut case.context[0];
+    *secret = edited(
+        secret,
+        &json!({"metadata.uid": "another", "data": {"github_token": ""}}),
+    );
+    let name = secret["metadata"]["name"].clone();
+    for (side, value) in [("oldObject", name.clone()), ("object", json!("Changed"))] {
+        case.request[side]["metadata"]["annotations"][keys::CREDENTIALS_RECREATED] = value;
+    }
+    let stored = case.stored();
+    assert_eq!(
+        stored["metadata"]["annotations"][keys::CREDENTIALS_RECREATED],
+        name
+    );
+
+    case.request["object"] = stored;
+    assert_eq!(case.review().mutated, None);
+}
+
+#[test]
 fn the_assumed_selector_is_no_change_when_the_sides_differ_in_name() {
     let set = |name| {
         json!({

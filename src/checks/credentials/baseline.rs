@@ -77,14 +77,15 @@ impl Baseline {
     pub(super) fn add(&mut self, name: &str, before: Option<&str>, now: &str) -> Option<Note> {
         let before = before.unwrap_or(now);
         let is_recreated = is_recreated(before, now);
-        if is_recreated && !self.recreated_is_changed {
+        // A doubt that stays takes the place of the user's value, so it must give the same entry.
+        if is_recreated && (!self.recreated_is_changed || self.is_doubted(name)) {
             self.doubt(name);
             self.keep(name, now);
         } else {
             self.keep(name, before);
             self.has_sure_change |= before != now;
         }
-        let is_doubted = self.doubted.iter().any(|doubted| doubted == name);
+        let is_doubted = self.is_doubted(name);
         self.has_sure_change |= is_doubted && self.recreated_is_changed;
         if before != now || is_doubted {
             self.changed.push((name.to_owned(), now.to_owned()));
@@ -97,8 +98,12 @@ impl Baseline {
         })
     }
 
+    fn is_doubted(&self, name: &str) -> bool {
+        self.doubted.iter().any(|doubted| doubted == name)
+    }
+
     pub(super) fn doubt(&mut self, name: &str) {
-        if !self.doubted.iter().any(|doubted| doubted == name) {
+        if !self.is_doubted(name) {
             self.doubted.push(name.to_owned());
         }
     }
