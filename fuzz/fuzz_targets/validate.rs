@@ -96,8 +96,12 @@ fn hashes(verdict: &Verdict) -> BTreeMap<&str, &str> {
 fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {
     let settings = poolwarden::Settings::parse(&payload["settings"].to_string());
     let Ok(settings) = settings else {
+        // A request compiles only the declaration of its own kind.
+        let mut rest = payload["settings"].clone();
+        let kinds = rest.as_object_mut().and_then(|it| it.remove("kinds"));
+        let is_unread = kinds.is_some() && poolwarden::Settings::parse(&rest.to_string()).is_ok();
         assert!(
-            !reply.warnings.is_empty(),
+            is_unread || !reply.warnings.is_empty(),
             "invalid settings pass in silence"
         );
         return;

@@ -13,6 +13,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 static EXAMPLES: LazyLock<Vec<Case>> = LazyLock::new(examples);
+static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../settings.schema.json")).expect("JSON")
+});
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,16 +80,7 @@ fn mean_what_they_say(written: &Value) {
         value.as_object().cloned().unwrap_or_default()
     };
     for key in members(written).keys() {
-        let known = [
-            "rules",
-            "approval",
-            "lookups",
-            "exemptUsers",
-            "gate",
-            "kinds",
-            "scopes",
-        ];
-        assert!(known.contains(&key.as_str()), "{key} is ignored");
+        assert!(SCHEMA["properties"].get(key).is_some(), "{key} is ignored");
     }
     for (id, word) in members(&written["rules"]) {
         if let Some(check) = poolwarden::Suspicion::from_id(&id) {
@@ -99,7 +93,8 @@ fn mean_what_they_say(written: &Value) {
         assert!(word == action.as_str() || (word == false && action == Action::Off));
     }
     let approval = &written["approval"];
-    assert!(members(approval).keys().all(|key| key == "minAffected"));
+    let known = &SCHEMA["$defs"]["ApprovalSpec"]["properties"];
+    assert!(members(approval).keys().all(|key| known.get(key).is_some()));
     if !approval.is_null() && settings.action(Rule::RolloutApproval) != Action::Off {
         let threshold = settings.min_affected().expect("approval is ignored");
         assert!(threshold > 0);
