@@ -48,6 +48,21 @@ fn a_doubt_that_cannot_be_delivered_is_recorded_once() {
 }
 
 #[test]
+fn a_misspelt_setting_is_refused_even_without_a_value() {
+    for (settings, is_valid) in [
+        (json!({"aproval": null}), false),
+        (json!({"approval": null, "kinds": null}), true),
+        (
+            json!({"scopes": [{"namespaces": ["a"], "freez": null}]}),
+            false,
+        ),
+    ] {
+        let parsed = poolwarden::Settings::parse(&settings.to_string());
+        assert_eq!(parsed.is_ok(), is_valid, "{settings}");
+    }
+}
+
+#[test]
 fn the_assumed_selector_is_no_change_when_the_sides_differ_in_name() {
     let set = |name| {
         json!({

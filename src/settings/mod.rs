@@ -13,7 +13,7 @@ use std::fmt;
 
 use crate::base::problem::Problem;
 use crate::describe::format::model::Description;
-use crate::json::{self, Json, Plan, typed};
+use crate::json::{self, Json, Member, Plan, typed};
 use crate::kube::object::Object;
 use crate::kube::request::GroupKind;
 use crate::kube::resource::Resource;
@@ -61,8 +61,11 @@ impl Settings {
         }
         let mut problems = Vec::new();
         // Each declared kind is read on its own, below.
-        let rest =
-            json.rewrite(|key, value| value.when(key != "kinds" || value.items().is_empty()));
+        let is_read_here = |(key, value): &&Member<'_>| key != "kinds" || value.items().is_empty();
+        let rest = match json {
+            Json::Map(members) => Json::Map(members.iter().filter(is_read_here).cloned().collect()),
+            _ => json.clone(),
+        };
         let spec: SettingsSpec = typed::read(&rest, "", &mut problems).unwrap_or_default();
         let mut top_level = policy::top_level(&spec, &mut problems);
         top_level.is_gate = gate::is_gate(&spec, &top_level);

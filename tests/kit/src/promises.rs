@@ -1,7 +1,7 @@
 //! The promises that can be judged from one request. Every fixture, property test and fuzz
 //! target goes through here.
 
-use poolwarden::lookup::{Failure, Lookups, Resource};
+use poolwarden::lookup::{Failure, Lookups, Query, Resource};
 use poolwarden::{Action, Rule, Settings, Verdict, keys, limits};
 use serde_json::{Value, json};
 
@@ -110,11 +110,15 @@ impl Lookups for OnlyAllowed<'_> {
     }
 
     fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure> {
+        self.select(resource, &Query::default())
+    }
+
+    fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {
         assert!(
             self.0.lookups().contains(&resource) && resource.is_listed(),
             "listed {resource:?}"
         );
-        self.1.list(resource)
+        self.1.select(resource, query)
     }
 }
 
