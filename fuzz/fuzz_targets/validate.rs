@@ -64,7 +64,8 @@ fn a_new_hash_is_forecast(request: &Value) {
     if is_older || promises::REGIME.into_iter().any(is_moved) || is_moved(WORKER_PROVIDER) {
         return;
     }
-    if promises::touches_corrected_input(old, new) {
+    // The exceptions go by the object's kind, and the policy by the request's.
+    if new["kind"] != request["kind"]["kind"] || promises::touches_corrected_input(old, new) {
         return;
     }
     let review = |request| review(request, &json!({}), &mut Snapshot::default());
@@ -112,8 +113,11 @@ fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {
     );
     let is_gated =
         settings.min_affected().is_some() && settings.action(Rule::RolloutApproval) == Action::Deny;
-    assert_eq!(
-        reply.accepted, !is_gated,
+    // A freeze holds as the gate does, and a scope can set either.
+    let may_hold = ["freeze", "scopes"].map(|key| !payload["settings"][key].is_null());
+    assert!(!(is_gated && reply.accepted), "the unreadable gets by");
+    assert!(
+        reply.accepted || is_gated || may_hold.contains(&true),
         "only the gate denies the unreadable"
     );
 }

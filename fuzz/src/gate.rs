@@ -7,8 +7,17 @@ use serde_json::{Value, json};
 
 /// The token that a denial prints opens the gate for that change.
 pub fn the_token_approves(request: &Value, settings: &Value, token: &str, cluster: &mut Snapshot) {
+    // Under these it also matters who added the token.
+    let written = settings.to_string();
+    if written.contains("approvers") || written.contains("secondPerson") {
+        return;
+    }
     let mut approved = request.clone();
-    let Some(Value::Object(metadata)) = approved.pointer_mut("/object/metadata") else {
+    let side = match request["operation"].as_str() {
+        Some("DELETE") => "/oldObject/metadata",
+        _ => "/object/metadata",
+    };
+    let Some(Value::Object(metadata)) = approved.pointer_mut(side) else {
         return;
     };
     let Value::Object(annotations) = metadata.entry("annotations").or_insert(json!({})) else {
