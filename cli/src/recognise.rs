@@ -7,6 +7,8 @@ use crate::unchecked::{Cause, Unchecked};
 
 /// The command that renders releases and overlays.
 pub(crate) const DIFF: &str = "poolwarden diff --base origin/main";
+/// The command that judges what the user has rendered.
+pub(crate) const CHECK: &str = "poolwarden check NEW --old OLD";
 /// ARC's chart, which nearly every scale set comes from.
 pub(crate) const SCALE_SET_CHART: &str = "gha-runner-scale-set";
 const SCALE_SET_CHARTS: &str = "oci://ghcr.io/actions/actions-runner-controller-charts";
@@ -52,7 +54,7 @@ pub(crate) fn unguarded(manifest: &Manifest<'_>, kinds: &Kinds) -> Option<Unchec
     match Deployer::of(manifest.group(), manifest.kind) {
         Some(Deployer::Other) => Some(
             not_rendered("poolwarden cannot render this kind; check what it makes")
-                .with_command("poolwarden check NEW --old OLD"),
+                .with_command(CHECK),
         ),
         Some(_) => Some(not_rendered("check does not render what it deploys").with_command(DIFF)),
         None if manifest.group() == "kustomize.config.k8s.io" => {

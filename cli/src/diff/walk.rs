@@ -15,7 +15,7 @@ use super::suppliers::Suppliers;
 use super::{Diff, deploy};
 use crate::files::Files;
 use crate::kustomization;
-use crate::recognise::{self, Deployer};
+use crate::recognise::{self, CHECK, Deployer};
 use crate::unchecked::{Cause, Unchecked};
 
 const NO_RELEASE: &str = "no release names its chart, so only the chart's own values were tried; \
@@ -113,8 +113,7 @@ impl Walker<'_> {
             .flat_map(|(job, _)| job.unreleased_templates());
         let templates = BTreeSet::from_iter(templates.filter(|file| changed.contains(*file)));
         let templates = templates.into_iter().map(|file| {
-            Unchecked::new(Cause::PartlyRendered, "template", file, NO_RELEASE)
-                .with_command("poolwarden check NEW --old OLD")
+            Unchecked::new(Cause::PartlyRendered, "template", file, NO_RELEASE).with_command(CHECK)
         });
         stranded
             .chain(submodules)

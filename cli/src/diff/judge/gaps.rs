@@ -10,7 +10,7 @@ use crate::diff::repository::{Repository, Revision};
 use crate::diff::roots::{NO_CHART, NO_MANIFEST};
 use crate::diff::walk::Sides;
 use crate::kinds::Kinds;
-use crate::recognise::{self, DIFF, Deployer};
+use crate::recognise::{self, CHECK, DIFF, Deployer};
 use crate::unchecked::{Cause, Unchecked};
 
 pub(super) fn gap(
@@ -258,7 +258,7 @@ fn remedy(job: &Job, reason: &str) -> Option<String> {
                 )
             })
         }
-        Task::Impossible { .. } => Some("poolwarden check NEW --old OLD".into()),
+        Task::Impossible { .. } => Some(CHECK.into()),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Values that ARC's chart insists on, and that a repository need not hold.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -26,12 +27,8 @@ pub fn known_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
 }
 
 pub fn likely_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
-    let layers = release
-        .values
-        .iter()
-        .map(|it| first_value(it.text.as_bytes()));
     let mut homes = BTreeSet::from([String::new(), SCALE_SET_CHART.into()]);
-    for layer in layers.chain([read_value(&chart.join("values.yaml"))]) {
+    for layer in layers(release, chart) {
         let sections = layer.as_object().into_iter().flatten();
         let likely =
             sections.filter(|(_, it)| SCALE_SET_VALUES.iter().any(|key| it.get(key).is_some()));
@@ -49,8 +46,8 @@ pub fn stand_ins(release: &Release, chart: &Path, homes: BTreeSet<String>) -> Va
         wanted.push(("githubConfigUrl", json!("https://github.com/unknown")));
         wanted.push(("githubConfigSecret", json!({"github_token": "unknown"})));
     }
-    let mut layers = vec![read_value(&chart.join("values.yaml"))];
-    layers.extend((release.values.iter()).map(|it| first_value(it.text.as_bytes())));
+    // Most charts are not ARC's, and their values need not be read.
+    let layers = LazyCell::new(|| layers(release, chart));
     let mut all = Map::new();
     for home in homes {
         let is_set = |key: &str| {
@@ -67,6 +64,13 @@ pub fn stand_ins(release: &Release, chart: &Path, homes: BTreeSet<String>) -> Va
         }
     }
     all.into()
+}
+
+/// The chart's own values, and those of the release.
+fn layers(release: &Release, chart: &Path) -> Vec<Value> {
+    let mut layers = vec![read_value(&chart.join("values.yaml"))];
+    layers.extend((release.values.iter()).map(|it| first_value(it.text.as_bytes())));
+    layers
 }
 
 fn is_blank(value: &Value) -> bool {
