@@ -108,6 +108,24 @@ fn credentials_that_a_pipeline_passes_are_supplied() {
 }
 
 #[test]
+fn half_a_controller_account_is_completed() {
+    for half in ["name: own", "namespace: own"] {
+        let values =
+            format!("maxRunners: 9\nimage: runner:1\ncontrollerServiceAccount: {{{half}}}\n");
+        let repo = Repo::new(&[("linux/values.yaml", &values)]);
+        repo.add_chart("../strict");
+        repo.edit(
+            "../strict/templates/set.yaml",
+            "not .Values.controllerServiceAccount",
+            "not (and .Values.controllerServiceAccount.name .Values.controllerServiceAccount.namespace)",
+        );
+        repo.edit("linux/values.yaml", "runner:1", "runner:2");
+        repo.diff("--chart gha-runner-scale-set=../strict --namespace ci")
+            .forecasts(&["ci/linux 9 at linux/values.yaml:2"]);
+    }
+}
+
+#[test]
 fn an_umbrella_chart_gets_its_dependency() {
     let url = format!("oci://{}/charts", registry::serve());
     let chart = format!(

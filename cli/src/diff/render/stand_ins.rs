@@ -40,24 +40,33 @@ pub fn likely_homes(release: &Release, chart: &Path) -> BTreeSet<String> {
 /// The last layer of values. It holds only what the repository leaves out or blank, as a copy of
 /// the chart's own values does when a pipeline passes the credentials.
 pub fn stand_ins(release: &Release, chart: &Path, homes: BTreeSet<String>) -> Value {
-    let controller = json!({"name": "arc-gha-rs-controller", "namespace": "arc-systems"});
-    let mut wanted = vec![(CONTROLLER, controller)];
+    let mut wanted: Vec<(&[&str], Value)> = vec![
+        (&[CONTROLLER, "name"], json!("arc-gha-rs-controller")),
+        (&[CONTROLLER, "namespace"], json!("arc-systems")),
+    ];
     if release.lacks_values {
-        wanted.push(("githubConfigUrl", json!("https://github.com/unknown")));
-        wanted.push(("githubConfigSecret", json!({"github_token": "unknown"})));
+        wanted.push((&["githubConfigUrl"], json!("https://github.com/unknown")));
+        wanted.push((&["githubConfigSecret"], json!({"github_token": "unknown"})));
     }
     // Most charts are not ARC's, and their values need not be read.
     let layers = LazyCell::new(|| layers(release, chart));
     let mut all = Map::new();
     for home in homes {
-        let is_set = |key: &str| {
-            layers.iter().any(|layer| match home.is_empty() {
-                true => !is_blank(&layer[key]),
-                false => !is_blank(&layer[&home][key]),
-            })
-        };
-        let missing = wanted.iter().filter(|(key, _)| !is_set(key));
-        let values = Map::from_iter(missing.map(|(key, value)| ((*key).into(), value.clone())));
+        let mut values = Map::new();
+        for (keys, value) in &wanted {
+            let is_missing = layers.iter().all(|layer| {
+                let own = if home.is_empty() {
+                    layer
+                } else {
+                    &layer[&home]
+                };
+                is_blank(keys.iter().fold(own, |it, key| &it[key]))
+            });
+            if is_missing {
+                let top = values.entry(keys[0]).or_insert(Value::Null);
+                *keys[1..].iter().fold(top, |it, key| &mut it[key]) = value.clone();
+            }
+        }
         match home.is_empty() {
             true => all.extend(values),
             false => drop(all.insert(home, values.into())),
