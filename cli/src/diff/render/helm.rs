@@ -7,6 +7,7 @@ use std::{fs, io};
 use serde_json::Value;
 
 use super::stand_ins::{CONTROLLER, known_homes, likely_homes, stand_ins};
+use super::values::read_value;
 use super::{Output, Renderer, tool};
 use crate::diff::job::{Chart, Doubts, Location, Release, text};
 use crate::diff::repository::{Revision, path, write};
@@ -178,14 +179,4 @@ fn copy_all(from: &Path, to: &PathBuf) -> io::Result<()> {
         copy_all(&from.join(&name), &to.join(&name))?;
     }
     Ok(())
-}
-
-pub(super) fn read_value(file: &Path) -> Value {
-    first_value(&fs::read(file).unwrap_or_default())
-}
-
-pub(super) fn first_value(bytes: &[u8]) -> Value {
-    let stream = crate::reader::read(bytes).ok();
-    let root = stream.as_ref().and_then(|stream| stream.roots().next());
-    root.map(|root| root.to_value()).unwrap_or_default()
 }

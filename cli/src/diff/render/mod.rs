@@ -5,6 +5,7 @@ mod helm;
 mod kustomize;
 mod stand_ins;
 mod tool;
+mod values;
 
 use std::collections::HashMap;
 use std::hash::Hash;

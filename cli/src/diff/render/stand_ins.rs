@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::helm::{first_value, read_value};
+use super::values::{first_value, read_value};
 use crate::diff::job::{Release, given, text};
 use crate::kustomization::items;
 use crate::recognise::{SCALE_SET_CHART, SCALE_SET_VALUES};
