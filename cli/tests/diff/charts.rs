@@ -81,6 +81,10 @@ fn a_bare_values_file_needs_a_chart() {
     repo.edit("linux/values.yaml", "runner:1", "runner:2");
     repo.diff("--offline")
         .names(2, "render-failed linux/values.yaml", "which chart");
+    for place in ["../{version}", "oci://127.0.0.1:1/chart:{version}"] {
+        repo.diff(&format!("--offline --chart gha-runner-scale-set={place}"))
+            .names(2, "render-failed linux/values.yaml", "names a version");
+    }
     repo.diff("ARC --namespace ci")
         .forecasts(&["ci/linux 9 at linux/values.yaml:2"]);
 }

@@ -57,6 +57,11 @@ impl Charts {
         if version.contains('/') {
             return Err(format!("the version of the chart {name} has a slash"));
         }
+        if version.is_empty() && place.contains(VERSION) {
+            return Err(format!(
+                "--chart {name} has {VERSION} in it, but nothing here names a version of that chart; give one version in its place"
+            ));
+        }
         let filled = place.replace(VERSION, version);
         let is_url = place.contains("://");
         let last_part = filled.rsplit('/').next().unwrap_or_default();
