@@ -2,9 +2,6 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
-  annotations:
-    io.kubewarden.policy.category: Resource validation
-    io.kubewarden.policy.severity: medium
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden

@@ -74,7 +74,8 @@ fn configuration(policy: &Value) -> Value {
     json!({
         "apiVersion": "admissionregistration.k8s.io/v1",
         "kind": kind,
-        "metadata": metadata,
+        // The policy's annotations are for Kubewarden's audit scanner.
+        "metadata": {"name": name, "labels": metadata["labels"]},
         "webhooks": [webhook],
     })
 }
