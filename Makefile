@@ -17,8 +17,12 @@ run: annotated-policy.wasm
 	$(CARGO) run --package poolwarden-e2e --bin tour
 
 # The ignored tests are those that need upstream's manifests and vectors.
+TEST_FLAGS := $(if $(POOLWARDEN_UPSTREAM),-- --include-ignored)
+# The wasm host is tested by itself. Beside the other packages, its dependencies would get more
+# features, and `make run` would compile wasmtime a second time. The benchmark has no tests.
 test: annotated-policy.wasm
-	$(CARGO) test --workspace $(if $(POOLWARDEN_UPSTREAM),-- --include-ignored)
+	$(CARGO) test --workspace --exclude poolwarden-e2e --exclude poolwarden-bench $(TEST_FLAGS)
+	$(CARGO) test --package poolwarden-e2e $(TEST_FLAGS)
 
 generate:
 	$(CARGO) run --quiet --package xtask -- generate
