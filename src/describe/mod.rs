@@ -11,5 +11,6 @@ pub mod kind;
 #[cfg(feature = "reference")]
 pub mod manual;
 pub mod pool;
+mod resizing;
 mod side;
 pub mod size;

@@ -15,7 +15,7 @@ pub fn may_be_covered(context: Context<'_>) -> bool {
         ..
     } = context;
     let may_scale = is_autoscaler(context.request.username());
-    let mut paths = kind.description.resizing_paths();
+    let mut paths = kind.resizing_paths();
     paths.retain(|(_, cover)| !policy.covers(*cover) || (may_scale && *cover == Cover::ScaleDown));
     let [old, new] = [write.stored(), write.new].map(|side| {
         let rest = paths
