@@ -197,6 +197,20 @@ fn a_bad_declaration_is_refused_with_its_path() {
     );
 }
 
+/// Each is written flat, and depends on the one before it.
+fn chain_of_facts() -> Value {
+    let mut facts = declared_kind()["facts"].clone();
+    facts["f00"] = json!({"not": "paused"});
+    for level in 1..limits::DECLARED_DEPTH {
+        facts[format!("f{level:02}")] = json!({"not": format!("f{:02}", level - 1)});
+    }
+    facts
+}
+
+fn nested_form() -> Value {
+    (0..=limits::DECLARED_DEPTH).fold(json!(["pruned"]), |inner, _| json!([{"items": inner}]))
+}
+
 #[test]
 fn a_part_in_the_wrong_place_is_refused() {
     let rows = |count| {
@@ -213,6 +227,15 @@ fn a_part_in_the_wrong_place_is_refused() {
             "only metadata",
         ),
         (json!({"managed": {"changed": "spec.a"}}), "only metadata"),
+        (
+            json!({"managed": {"all": ["paused", {"path": "spec.a", "set": true}]}}),
+            "only metadata",
+        ),
+        (json!({"facts": chain_of_facts()}), "16 levels"),
+        (
+            json!({"pools[0].inputs[0].form": nested_form()}),
+            "16 levels",
+        ),
         (json!({"podSpec": "status.pod"}), "maps only"),
         (json!({"podSpec": "spec.pods[0]"}), "maps only"),
         (

@@ -210,6 +210,27 @@ fn tokens_combine_for_four_inputs_and_no_more() {
 }
 
 #[test]
+fn an_input_that_changes_in_several_pools_counts_once() {
+    let settings = approval(json!({}));
+    let worker = |pool, field| format!("spec.provider.workers[{pool}].{field}");
+    let rolling = json!({worker("db", "updateStrategy"): "AutoRollingUpdate"});
+    let old = object("shoot", rolling);
+    let (mut new, mut tokens) = (old.clone(), Vec::new());
+    for (field, value) in [
+        ("machine.type", "a"),
+        ("machine.image.version", "2000.0.0"),
+        ("volume.size", "99Gi"),
+        ("volume.type", "a"),
+    ] {
+        let change = json!({worker("cpu", field): value, worker("db", field): value});
+        tokens.push(printed(&update(&new, change.clone(), &settings))[..16].to_owned());
+        new = edited(&new, &change);
+    }
+    let new = edited(&new, &json!({TOKENS: tokens.join(",")}));
+    assert!(passes(Case::update(&old, &new).with_settings(settings)));
+}
+
+#[test]
 fn combined_tokens_carry_no_change_of_a_later_row_or_of_the_pools() {
     let settings = approval(json!({}));
     let worker = |field| format!("spec.provider.workers[cpu].{field}");
@@ -523,6 +544,19 @@ fn own_finalizers_are_added_guarded_and_not_unowned() {
         rules(Case::create(&object("autoscaler", json!({}))).with_settings(settings)),
         []
     );
+}
+
+#[test]
+fn an_own_finalizer_is_guarded_beside_the_controllers_and_each_once() {
+    let names = ["example.com/audit", "fleets.example.org/machines"];
+    let old = object("fleet", json!({"metadata.finalizers": names}));
+    let settings = json!({"finalizers": {"known": names}});
+    let verdict = update(&old, json!({"metadata.finalizers": null}), &settings).review();
+    for name in names {
+        let findings = verdict.findings.iter();
+        let about = findings.filter(|finding| finding.message.contains(name));
+        assert_eq!(about.count(), 1, "{name}");
+    }
 }
 
 #[test]
