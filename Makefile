@@ -1,6 +1,8 @@
 CARGO := scripts/with-rust cargo
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 MODULE := $(TARGET_DIR)/wasm32-unknown-unknown/module/poolwarden.wasm
+CARGO_TOOLS := $(abspath $(or $(POOLWARDEN_TOOLS),.tools))/cargo
+WITH_CARGO_TOOLS := PATH="$$PATH:$(CARGO_TOOLS)/bin"
 
 .DEFAULT_GOAL := annotated-policy.wasm
 .PHONY: run test lint lint-shell generate crd-defaults FORCE
@@ -40,5 +42,9 @@ lint:
 lint-shell:
 	tools=$$(scripts/conda-env shell shellcheck) && \
 	"$$tools/shellcheck" $$(git grep --files-with-matches '^#!/usr/bin/env bash')
+
+# Installs a subcommand of Cargo where it is missing.
+tool-%: FORCE
+	$(WITH_CARGO_TOOLS) command -v $* || $(CARGO) install --debug --locked --root $(CARGO_TOOLS) $*
 
 include e2e-tests/tasks.mk xtask/tasks.mk web/tasks.mk bench/tasks.mk fuzz/tasks.mk conformance/tasks.mk

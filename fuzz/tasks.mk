@@ -1,12 +1,10 @@
 FUZZ_TARGETS ?= validate validate_settings lookups reader kinds paths tokens
 FUZZ_SECONDS ?= 60
 FUZZ_TOOLCHAIN ?= nightly
-CARGO_TOOLS := $(abspath $(or $(POOLWARDEN_TOOLS),.tools))/cargo
-WITH_CARGO_TOOLS := PATH="$$PATH:$(CARGO_TOOLS)/bin"
 # The code is safe Rust, so a sanitizer would only slow it. Assertions include overflow checks.
 FUZZ_FLAGS := --sanitizer none --release --debug-assertions --codegen-units 16
 
-.PHONY: fuzz lint-fuzz mutants tool-cargo-fuzz tool-cargo-mutants
+.PHONY: fuzz lint-fuzz mutants
 
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
@@ -26,6 +24,3 @@ mutants: tool-cargo-mutants
 # The targets get the dependency versions that the policy ships with.
 fuzz/Cargo.lock: Cargo.lock
 	cp $< $@
-
-tool-cargo-fuzz tool-cargo-mutants: tool-%:
-	$(WITH_CARGO_TOOLS) command -v $* || $(CARGO) install --debug --locked --root $(CARGO_TOOLS) $*
