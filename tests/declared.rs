@@ -281,6 +281,9 @@ fn a_part_in_the_wrong_place_is_refused() {
         let refusal = refusal(&declaring(edits.clone()));
         assert!(refusal.contains(cause), "{edits}: {refusal}");
     }
+    let at_the_limit =
+        declaring(json!({"pools[0].inputs": rows(150), "pools[1].inputs": rows(50)}));
+    assert!(Settings::parse(&at_the_limit.to_string()).is_ok());
 }
 
 fn disk_edit(settings: Value) -> Case {

@@ -73,6 +73,7 @@ fn written_and_implied_types_add_up() {
     }});
     let second_heir = json!({
         "each": "spec.spares",
+        "count": ["spec.sparesEach"],
         "inherit": {".disk": "spec.disk"},
         "inputs": [{"path": ".disk", "effect": "replace"}],
     });
@@ -88,6 +89,7 @@ fn written_and_implied_types_add_up() {
         (json!({"spec.disk.speed": "high"}), true),
         (json!({"spec.disk.note": oversized}), true),
         (json!({"spec.replicas": "six"}), true),
+        (json!({"spec.sparesEach": "two"}), true),
         (json!({"spec.groups[0].maximum": "five"}), true),
         // The status is not the requester's to mend.
         (json!({"status.replicas": "six"}), false),
