@@ -349,6 +349,57 @@ fn an_object_past_a_limit_can_be_scaled_and_hibernated() {
     }
 }
 
+fn very_many_entries() -> Value {
+    let entries = (0..limits::SECTION_VALUES).map(|number| (format!("{number:x}"), ""));
+    Value::from_iter(entries)
+}
+
+#[test]
+fn very_many_annotations_or_labels_hide_nothing_from_the_gate() {
+    let settings = approval(json!({}));
+    let shoot = object(
+        "shoot",
+        json!({"metadata.annotations": very_many_entries()}),
+    );
+    let maintain = json!({r#"metadata.annotations["gardener.cloud/operation"]"#: "maintain"});
+    let token = printed(&update(&shoot, maintain.clone(), &settings));
+    let shoot_with_token = edited(&shoot, &json!({TOKENS: token}));
+    assert!(passes(update(&shoot_with_token, maintain, &settings)));
+
+    let protect = json!({r#"metadata.annotations["poolwarden.io/protect"]"#: "true"});
+    assert!(!passes(Case::delete(&edited(&shoot, &protect))));
+
+    let labelled = edited(&pool(), &json!({"metadata.labels": very_many_entries()}));
+    let scope = json!({"selector": {"matchLabels": {"0": ""}}, "freeze": true});
+    let frozen = json!({"scopes": [scope]});
+    assert!(!passes(update(&labelled, json!({TYPE: "a"}), &frozen)));
+}
+
+#[test]
+fn the_record_is_neither_forged_nor_written_at_the_cost_of_oversized_metadata() {
+    let settings = approval(json!({"secondPerson": true}));
+    let tokens = json!({TOKENS: "0123456789abcdef"});
+    let by_bob = update(&pool(), tokens.clone(), &settings)
+        .by("bob")
+        .stored();
+    let very_many = vec!["a"; limits::SECTION_VALUES];
+    for (key, value) in [
+        ("finalizers", json!(very_many)),
+        ("labels", very_many_entries()),
+    ] {
+        let large = json!({format!("metadata.{key}"): value});
+        let old = edited(&pool(), &large);
+        let stored = update(&old, tokens.clone(), &settings).stored();
+        assert!(stored["metadata"][key] == value, "{key} are lost");
+
+        let planted = Case::update(&old, &edited(&by_bob, &large))
+            .with_settings(settings.clone())
+            .by("ann");
+        let keeps_bob = passes(planted.clone()) && planted.stored().to_string().contains("bob");
+        assert!(!keeps_bob, "{key}");
+    }
+}
+
 #[test]
 fn only_an_approver_adds_a_token() {
     let settings = approval(json!({"approvers": {"groups": ["sre"], "users": ["boss"]}}));

@@ -22,12 +22,15 @@ pub enum Plan {
     /// A Kubernetes object. Its other sections are read once its kind is known.
     Object,
     Metadata,
+    /// Labels or annotations. The limits hold for each value alone, so that no number of entries
+    /// can hide one that the gate reads.
+    Entries,
 }
 
 impl Plan {
     fn for_member(self, key: &str) -> Option<Plan> {
         match (self, key) {
-            (Plan::Tree, _) | (Plan::Payload, "settings") => Some(Plan::Tree),
+            (Plan::Tree | Plan::Entries, _) | (Plan::Payload, "settings") => Some(Plan::Tree),
             (Plan::Payload, "request") => Some(Plan::Request),
             (Plan::Request, "object" | "oldObject") => Some(Plan::Object),
             (
@@ -35,10 +38,11 @@ impl Plan {
                 "kind" | "name" | "namespace" | "operation" | "subResource" | "uid" | "userInfo",
             ) => Some(Plan::Tree),
             (Plan::Object, "metadata") => Some(Plan::Metadata),
+            (Plan::Metadata, "annotations" | "labels") => Some(Plan::Entries),
             (
                 Plan::Metadata,
-                "annotations" | "deletionTimestamp" | "finalizers" | "labels" | "name"
-                | "namespace" | "ownerReferences" | "uid",
+                "deletionTimestamp" | "finalizers" | "name" | "namespace" | "ownerReferences"
+                | "uid",
             ) => Some(Plan::Tree),
             _ => None,
         }

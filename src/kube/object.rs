@@ -188,10 +188,12 @@ impl<'a> Object<'a> {
         self.label("velero.io/restore-name").is_set()
     }
 
-    /// Whether an annotation can be set without losing anything, even if the rest is unreadable.
-    pub fn takes_annotations(&self) -> bool {
-        matches!(self.metadata(), Json::Map(_))
-            && matches!(self.annotations(), Json::Map(_) | Json::Null)
+    /// Whether it can go back to the API server without loss, even if it is unreadable. A part of
+    /// the metadata that is past the limits is not kept.
+    pub fn is_kept_whole(&self) -> bool {
+        let maps = [self.metadata(), self.labels(), self.annotations()];
+        let mut members = maps.into_iter().flat_map(Json::members);
+        members.all(|(_, value)| !matches!(value, Json::Excess))
     }
 
     pub fn is_terminating(&self) -> bool {

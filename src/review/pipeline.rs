@@ -97,7 +97,7 @@ impl<'a> Pipeline<'a> {
             return;
         }
         let read = self.read(kind);
-        if kind.description().is_gated && !standing.is_managed && self.new.takes_annotations() {
+        if kind.description().is_gated && !standing.is_managed {
             self.apply(
                 kind,
                 approvals::keep_record(self.context(kind), standing.is_exempt),

@@ -156,7 +156,8 @@ pub fn keep_record(context: Context<'_>, is_exempt: bool) -> Vec<Proposal> {
     let value = Json::single("by", record.clone())
         .with(&["uid"], uid.into())
         .to_json();
-    if policy.is_gate || !write.new.has_room_for(APPROVED_BY, &value) {
+    let takes_record = write.new.is_kept_whole() && write.new.has_room_for(APPROVED_BY, &value);
+    if policy.is_gate || !takes_record {
         let claimed = record_on(write.new, write.stored());
         let is_forged =
             |(token, user): &json::Member<'_>| user.text() != NOBODY && user != record.get(token);
