@@ -1,6 +1,7 @@
 //! What `approval.covers`, a second person, a freeze and house rules do under kubectl.
 
 use anyhow::{Context, Result, ensure};
+use poolwarden::Rule;
 use poolwarden::keys::{APPROVE_ROLLOUT, APPROVED_BY, DEFAULTS, PROTECT};
 use poolwarden_e2e::cluster::{Invocation, Overlay};
 use poolwarden_e2e::process::Output;
@@ -292,7 +293,7 @@ pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
                 if replaces {
                     // The manifest has neither the defaults nor the finalizer.
                     let replaced = it.namespace.kubectl("replace").manifest(manifest).run()?;
-                    replaced.says("[finalizer-removed]")?;
+                    replaced.says_only(Rule::FinalizerRemoved)?;
                 }
                 same("the spec", &it.namespace.stored(manifest)?["spec"], spec)?;
             }

@@ -130,6 +130,8 @@ pub trait Said: Sized {
     fn says(self, text: &str) -> Result<Self>;
     /// No message of the policy's.
     fn quiet(self) -> Result<Self>;
+    /// A message of this rule, and of no other.
+    fn says_only(self, rule: Rule) -> Result<Self>;
 }
 
 impl Said for Output {
@@ -143,9 +145,19 @@ impl Said for Output {
     }
 
     fn quiet(self) -> Result<Self> {
-        let mut tags = Rule::ALL.iter().map(|rule| format!("[{}]", rule.id()));
-        let said = tags.any(|tag| self.stderr.contains(&tag));
-        ensure!(!said, "unexpected warning:\n{}", self.stderr);
+        let is_quiet = rules_in(&self.stderr).is_empty();
+        ensure!(is_quiet, "unexpected warning:\n{}", self.stderr);
         Ok(self)
     }
+
+    fn says_only(self, rule: Rule) -> Result<Self> {
+        let is_alone = rules_in(&self.stderr) == [rule];
+        ensure!(is_alone, "not only {} in:\n{}", rule.id(), self.stderr);
+        Ok(self)
+    }
+}
+
+fn rules_in(messages: &str) -> Vec<Rule> {
+    let is_named = |rule: &Rule| messages.contains(&format!("[{}]", rule.id()));
+    Rule::ALL.iter().copied().filter(is_named).collect()
 }
