@@ -79,8 +79,22 @@ fn a_new_hash_is_forecast(request: &Value) {
     for (pool, hash) in hashes(&after) {
         let is_new = old_hashes.get(pool).is_some_and(|old| *old != hash);
         let is_forecast = after.forecast.iter().any(|entry| entry.pool == pool);
-        assert!(!is_new || is_forecast, "{pool} has a new hash in silence");
+        // A new pool replaces nothing, yet shares the entry of a namesake in another list.
+        let gains_namesake = || count_pools(pool, request, new) > count_pools(pool, request, old);
+        assert!(
+            !is_new || is_forecast || gains_namesake(),
+            "{pool} has a new hash in silence"
+        );
     }
+}
+
+/// The pools of this name in an object, which is read by the request's API version.
+fn count_pools(name: &str, request: &Value, object: &Value) -> usize {
+    let part = |key| request["kind"][key].as_str().unwrap_or_default();
+    let mut object = object.clone();
+    object["apiVersion"] = format!("{}/{}", part("group"), part("version")).into();
+    let pools = poolwarden::pools(&object.to_string(), &poolwarden::Settings::default());
+    pools.iter().flatten().filter(|it| it.name == name).count()
 }
 
 /// Empty where a pool's name, which upstream would refuse, holds a separator.
@@ -99,8 +113,11 @@ fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {
     let Ok(settings) = settings else {
         // A request compiles only the declaration of its own kind.
         let mut rest = payload["settings"].clone();
-        let kinds = rest.as_object_mut().and_then(|it| it.remove("kinds"));
-        let is_unread = kinds.is_some() && poolwarden::Settings::parse(&rest.to_string()).is_ok();
+        if let Some(Value::Array(kinds)) = rest.get_mut("kinds") {
+            let own = &payload["request"]["kind"];
+            kinds.retain(|kind| kind["group"] == own["group"] && kind["kind"] == own["kind"]);
+        }
+        let is_unread = poolwarden::Settings::parse(&rest.to_string()).is_ok();
         assert!(
             is_unread || !reply.warnings.is_empty(),
             "invalid settings pass in silence"
@@ -114,10 +131,11 @@ fn says_that_it_is_invalid(payload: &Value, reply: &Reply) {
     let is_gated =
         settings.min_affected().is_some() && settings.action(Rule::RolloutApproval) == Action::Deny;
     // A freeze holds as the gate does, and a scope can set either.
-    let may_hold = ["freeze", "scopes"].map(|key| !payload["settings"][key].is_null());
+    let may_hold = gate::levels(&payload["settings"])
+        .any(|level| !level["freeze"].is_null() || !level["approval"].is_null());
     assert!(!(is_gated && reply.accepted), "the unreadable gets by");
     assert!(
-        reply.accepted || is_gated || may_hold.contains(&true),
+        reply.accepted || is_gated || may_hold,
         "only the gate denies the unreadable"
     );
 }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 /// The token that a denial prints opens the gate for that change.
 pub fn the_token_approves(request: &Value, settings: &Value, token: &str, cluster: &mut Snapshot) {
     // Under these it also matters who added the token.
-    let written = settings.to_string();
-    if written.contains("approvers") || written.contains("secondPerson") {
+    let asks_who =
+        |approval: &Value| approval["secondPerson"] == true || approval["approvers"].is_array();
+    if levels(settings).any(|level| asks_who(&level["approval"])) {
         return;
     }
     let mut approved = request.clone();
@@ -30,6 +31,12 @@ pub fn the_token_approves(request: &Value, settings: &Value, token: &str, cluste
     }
     let verdict = review(&approved, settings, cluster);
     assert!(!is_shut(&verdict), "the token does not open the gate");
+}
+
+/// The top level of the settings, and each scope.
+pub fn levels(settings: &Value) -> impl Iterator<Item = &Value> {
+    let scopes = settings["scopes"].as_array().into_iter().flatten();
+    scopes.chain([settings])
 }
 
 /// Whether a change is denied for lack of approval.
