@@ -40,6 +40,7 @@ const ROWS: &[(&str, Grow, Answer)] = &[
     ("one long string, edited", long_string, Denied),
     ("escapes", escapes, Denied),
     ("past the limit of values", too_many_values, PastLimit),
+    ("very many annotations", many_annotations, PastLimit),
     ("unknown top-level members", unknown_members, Mutated),
 ];
 
@@ -223,6 +224,12 @@ fn escapes(count: usize) -> Case {
 
 fn too_many_values(count: usize) -> Case {
     flood(0, |side| list(count, |_| side.into()))
+}
+
+fn many_annotations(count: usize) -> Case {
+    let annotations = Value::from_iter((0..count).map(|index| (name(index), "")));
+    let set = Subject::scale_set().with("/metadata/annotations", annotations);
+    set.rolling_update()
 }
 
 fn unknown_members(count: usize) -> Case {
