@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::format::model::{
-    Count, Description, Form, Naming, Place, PoolRules, Reading, Source, Test,
-};
+use super::format::model::{Count, Description, Form, Naming, Reading, Source, Test};
 use super::forms::normalise;
 use super::kind::DescribedKind;
 use crate::json::Json;
@@ -16,10 +14,11 @@ impl DescribedKind<'_> {
     pub fn resizing_paths(self) -> Vec<(Vec<Step>, Cover)> {
         let (mut paths, mut rolling) = (Vec::new(), Vec::new());
         for pool in self.description.pools.iter() {
+            let naming = &pool.naming;
             let sizes = [&pool.size.exact, &pool.size.max, &pool.size.min];
             for count in sizes.into_iter().flat_map(|counts| counts.iter()) {
                 if let Count::At(place, _) = count {
-                    paths.push((from_root(pool, place), Cover::ScaleDown));
+                    paths.push((naming.steps_from_root(place), Cover::ScaleDown));
                 }
             }
             for row in pool.rows.iter() {
@@ -27,10 +26,10 @@ impl DescribedKind<'_> {
                     continue;
                 };
                 if row.can_need(Cover::Rollout) {
-                    rolling.extend(self.description.paths_of(reading, pool));
+                    rolling.extend(self.description.paths_of(reading, naming));
                 } else if let (Source::Place(place, _), Some(cover)) = (&reading.source, row.cover)
                 {
-                    paths.push((from_root(pool, place), cover));
+                    paths.push((naming.steps_from_root(place), cover));
                 }
             }
         }
@@ -62,10 +61,10 @@ impl Description {
     fn paths_of<'d>(
         &'d self,
         reading: &'d Reading,
-        pool: &PoolRules,
+        naming: &Naming,
     ) -> Vec<(Vec<Step>, &'d [Form])> {
         let mut pending = match &reading.source {
-            Source::Place(place, _) => return vec![(from_root(pool, place), &reading.form)],
+            Source::Place(place, _) => return vec![(naming.steps_from_root(place), &reading.form)],
             Source::TopLevel => return vec![(Vec::new(), &reading.form)],
             Source::Code(_) | Source::CodeByPool(_) => return Vec::new(),
             Source::Fact(fact) => vec![*fact],
@@ -77,7 +76,7 @@ impl Description {
                 Some(Test::All(parts) | Test::Any(parts)) => pending.extend(parts.iter()),
                 Some(Test::Not(part)) => pending.push(*part),
                 Some(Test::Value(_, place, form, _)) => {
-                    paths.push((from_root(pool, place), &**form))
+                    paths.push((naming.steps_from_root(place), &**form))
                 }
                 Some(Test::Changed(changed)) => {
                     paths.extend(changed.iter().map(|path| (path.0.to_vec(), &[][..])));
@@ -86,14 +85,5 @@ impl Description {
             }
         }
         paths
-    }
-}
-
-fn from_root(pool: &PoolRules, place: &Place) -> Vec<Step> {
-    match &pool.naming {
-        Naming::Each(list, _) if place.is_in_item => {
-            [&list.0, &[Step::EachItem][..], &place.path.0].concat()
-        }
-        _ => place.path.0.to_vec(),
     }
 }

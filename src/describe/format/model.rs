@@ -2,7 +2,7 @@
 
 pub use super::spec::{Subject, Unit};
 use crate::base::held::{List, Text};
-use crate::json::path::Path;
+use crate::json::path::{Path, Step};
 use crate::json::shape::Field;
 use crate::outcome::forecast::{Certainty, Cover, Effect, Impact};
 
@@ -191,6 +191,18 @@ pub enum Naming {
     Each(Path, Text),
     /// The member's name, followed by `/` and this text if it has several pools.
     Member(Option<Text>),
+}
+
+impl Naming {
+    /// The steps to a place of these pools. One within a list's item goes through every item.
+    pub fn steps_from_root(&self, place: &Place) -> Vec<Step> {
+        match self {
+            Naming::Each(list, _) if place.is_in_item => {
+                [&list.0, &[Step::EachItem][..], &place.path.0].concat()
+            }
+            _ => place.path.0.to_vec(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

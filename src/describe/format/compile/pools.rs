@@ -221,17 +221,13 @@ fn implied_size(counts: &[Count]) -> SizeRules {
 
 /// Where a count must be an integer. The status is not the requester's to mend.
 fn typed_steps(place: &Place, naming: &Naming) -> Option<Vec<Step>> {
-    let own = &*place.path.0;
-    if !own.iter().all(|step| matches!(step, Step::Key(_))) {
-        return None;
-    }
-    match naming {
-        Naming::Each(list, _) if place.is_in_item => {
-            Some([&list.0, &[Step::EachItem][..], own].concat())
-        }
-        _ if place.is_in_item || matches!(place.path.key(0), "metadata" | "status") => None,
-        _ => Some(own.to_vec()),
-    }
+    let has_keys_only = place.path.0.iter().all(|step| matches!(step, Step::Key(_)));
+    let is_typed = if place.is_in_item {
+        matches!(naming, Naming::Each(..))
+    } else {
+        !matches!(place.path.key(0), "metadata" | "status")
+    };
+    (has_keys_only && is_typed).then(|| naming.steps_from_root(place))
 }
 
 pub fn check_names(pools: &[PoolRules], at: &str) -> Compiled<()> {
