@@ -2,7 +2,7 @@
 
 use poolwarden::{Rule, keys};
 use poolwarden_testkit::path::{edited, set};
-use poolwarden_testkit::{Case, object};
+use poolwarden_testkit::{Case, nested_lists, object};
 use serde_json::{Value, json};
 
 const TYPE: &str = "spec.provider.workers[cpu].machine.type";
@@ -304,7 +304,7 @@ fn lookups_size_a_hosted_cluster_but_do_not_change_its_token() {
 
 #[test]
 fn an_unreadable_object_is_gated_and_can_be_approved() {
-    let deep = (0..100).fold(json!(1), |inner, _| json!([inner]));
+    let deep = nested_lists(100);
     let old = object("shoot", json!({"spec.future": deep}));
     let operation = r#"metadata.annotations["gardener.cloud/operation"]"#;
     for change in [

@@ -2,7 +2,7 @@
 
 use poolwarden::{Rule, Verdict, limits};
 use poolwarden_testkit::path::edited;
-use poolwarden_testkit::{Case, declared_kind, object, summary};
+use poolwarden_testkit::{Case, declared_kind, nested_lists, object, summary};
 use serde_json::{Value, json};
 
 /// Reviews a change of a Fleet that is declared with these keys, under approval.
@@ -22,8 +22,7 @@ fn one_pool(keys: Value) -> Value {
 }
 
 fn unreadable() -> Value {
-    let deep = (0..limits::DEPTH).fold(json!(1), |inner, _| json!([inner]));
-    json!({"spec.future": deep})
+    json!({"spec.future": nested_lists(limits::DEPTH)})
 }
 
 fn is_malformed(verdict: &Verdict) -> bool {

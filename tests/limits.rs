@@ -3,7 +3,7 @@
 use poolwarden::lookup::Snapshot;
 use poolwarden::{Rule, limits, protocol};
 use poolwarden_testkit::path::edited;
-use poolwarden_testkit::{Case, object};
+use poolwarden_testkit::{Case, nested_lists, object};
 use serde_json::{Value, json};
 
 fn shoot_with_pools(count: usize) -> Value {
@@ -76,7 +76,7 @@ fn a_denial_counts_the_reasons_that_it_does_not_list() {
 
 #[test]
 fn past_a_limit_the_answer_names_it_and_the_gate_stays_shut() {
-    let deep = (0..limits::DEPTH).fold(json!(1), |inner, _| json!([inner]));
+    let deep = nested_lists(limits::DEPTH);
     let small = shoot_with_pools(1);
     for (large, path) in [
         (edited(&small, &json!({"spec.x": deep})), "spec"),

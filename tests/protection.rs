@@ -2,7 +2,7 @@
 
 use poolwarden::{Rule, keys, limits};
 use poolwarden_testkit::path::edited;
-use poolwarden_testkit::{Case, object, summary};
+use poolwarden_testkit::{Case, nested_lists, object, summary};
 use serde_json::{Value, json};
 
 const TYPE: &str = "spec.platform.aws.instanceType";
@@ -304,7 +304,7 @@ fn dropping_the_owner_in_the_same_write_does_not_get_by() {
 
 #[test]
 fn an_object_past_a_limit_can_be_scaled_and_hibernated() {
-    let deep = (0..100).fold(json!(1), |inner, _| json!([inner]));
+    let deep = nested_lists(100);
     for (base, change, cover) in [
         ("deployment", json!({"spec.replicas": 1}), "scale-down"),
         (

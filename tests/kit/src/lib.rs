@@ -55,3 +55,8 @@ fn read(file: &Path) -> String {
 fn stem(file: &Path) -> String {
     file.file_stem().unwrap().to_string_lossy().into_owned()
 }
+
+/// A number within this many lists, to take an object past the limit of depth.
+pub fn nested_lists(levels: usize) -> Value {
+    (0..levels).fold(Value::from(1), |inner, _| Value::Array(vec![inner]))
+}
