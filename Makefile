@@ -29,7 +29,7 @@ test: annotated-policy.wasm
 generate:
 	$(CARGO) run --quiet --package xtask -- generate
 
-# cli/src/server/README.md says what these are. It needs POOLWARDEN_UPSTREAM.
+# cli/src/admission/server/README.md says what these are. It needs POOLWARDEN_UPSTREAM.
 crd-defaults:
 	POOLWARDEN_RECORD_DEFAULTS=1 $(CARGO) test --package poolwarden-cli --test offline -- --ignored crd_defaults
 

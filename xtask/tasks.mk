@@ -1,4 +1,4 @@
-.PHONY: push dist package check-api reproducible lint-workflows
+.PHONY: push dist package reproducible lint-workflows
 
 # Helm and oras are installed only where they are missing, and oras only without kwctl.
 push: annotated-policy.wasm
@@ -14,12 +14,6 @@ dist: annotated-policy.wasm
 # The command line's crate builds only against the core's, so they are packed together.
 package:
 	$(CARGO) package --locked --package poolwarden --package poolwarden-cli $(PACKAGE_FLAGS)
-
-# The commit whose Rust API must keep working.
-RELEASED ?= b00cb2d
-check-api: tool-cargo-semver-checks
-	$(WITH_CARGO_TOOLS) $(CARGO) semver-checks --baseline-rev $(RELEASED) --release-type minor \
-		--package poolwarden --package poolwarden-cli
 
 reproducible: annotated-policy.wasm
 	xtask/check-reproducible

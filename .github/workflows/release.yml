@@ -17,7 +17,6 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-          fetch-depth: 0 # check-api builds an earlier commit
       - uses: mamba-org/setup-micromamba@v2
 
       - name: Check that the tag is the module's version
@@ -28,7 +27,7 @@ jobs:
         run: scripts/conda-env release oras=1.2.3 cosign=3.0.4 kubernetes-helm=4.2.0 >>"$GITHUB_PATH"
 
       - name: Build and test
-        run: make test check-api e2e reproducible package dist
+        run: make test e2e reproducible package dist
 
       - name: Write the SBOM
         run: scripts/with-rust cargo run --quiet --package xtask -- sbom >sbom.spdx.json

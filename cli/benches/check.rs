@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use poolwarden_cli::reader;
+use poolwarden_cli::yaml;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -114,7 +114,7 @@ fn write_side(folder: &Path, side: &str, size: usize) -> Fallible<u64> {
 }
 
 fn cut_after_name(path: &Path) -> Fallible<(String, String)> {
-    let stream = reader::read(&fs::read(path)?)?;
+    let stream = yaml::read(&fs::read(path)?)?;
     let name = stream
         .roots()
         .next()

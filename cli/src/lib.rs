@@ -26,43 +26,26 @@
 #![cfg_attr(not(feature = "command"), allow(dead_code))]
 
 mod admission;
-#[cfg(feature = "command")]
-pub mod approve;
-mod assessment;
-mod caveat;
 #[cfg(feature = "cluster")]
 pub mod cluster;
-mod context;
 pub mod deploy;
 #[cfg(feature = "command")]
-pub mod diff;
+mod forms;
+mod manifest;
+pub mod output;
 #[cfg(feature = "command")]
-mod exclude;
-#[cfg(feature = "command")]
-pub mod files;
-mod fix;
-#[cfg(feature = "cluster")]
-pub mod fleet;
-mod judge;
-mod kinds;
-#[cfg(feature = "command")]
-mod kustomization;
-mod pairing;
-mod policies;
-pub mod reader;
-mod recognise;
-pub mod render;
+mod render;
 mod report;
-mod review;
-mod server;
-mod source;
-mod unchecked;
-mod validate;
+#[cfg(feature = "command")]
+pub mod repository;
+mod systems;
+pub mod tasks;
+pub mod yaml;
 
-pub use assessment::{Assessment, Origin, Place, PoolSize, Removal, Standing, Totals};
-pub use caveat::Caveat;
+pub use admission::review::{DEFAULT_USER, Inputs};
+pub use manifest::source::{InputError, Source};
+pub use report::assessment::{Assessment, Origin, Place, PoolSize, Removal, Standing, Totals};
+pub use report::caveat::Caveat;
+pub use report::unchecked::{Cause, Unchecked};
 pub use report::{Object, Placed, Report, Reviewed};
-pub use review::{DEFAULT_USER, Inputs};
-pub use source::{InputError, Source};
-pub use unchecked::{Cause, Unchecked};
-pub use validate::Validation;
+pub use tasks::validate::Validation;

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use libfuzzer_sys::fuzz_target;
-use poolwarden_cli::reader::{self, Node, Stream};
+use poolwarden_cli::yaml::{self, Node, Stream};
 use poolwarden_cli::{Inputs, Source};
 use poolwarden_fuzz::{canary, is_misleading, seed};
 use poolwarden_testkit::{cases, examples};
@@ -21,7 +21,7 @@ fuzz_target!(init: seed("reader", seeds()), |bytes: &[u8]| {
     if is_misleading(bytes) {
         return;
     }
-    match reader::read(bytes) {
+    match yaml::read(bytes) {
         Ok(stream) => {
             stream.roots().for_each(|root| is_placed(root, &stream));
             survives_json(&stream);
@@ -31,7 +31,7 @@ fuzz_target!(init: seed("reader", seeds()), |bytes: &[u8]| {
             let breaks = bytes.iter().filter(|byte| b"\r\n".contains(byte)).count();
             assert!((1..=breaks + 1).contains(&error.line), "no such line: {error}");
             assert!(!error.cause.contains(char::is_control), "{error:?}");
-            if let Err(error) = reader::read(&canary::in_every_word(bytes)) {
+            if let Err(error) = yaml::read(&canary::in_every_word(bytes)) {
                 canary::assert_absent(&error.cause);
             }
         }
@@ -71,7 +71,7 @@ fn values(stream: &Stream) -> Vec<Value> {
 }
 
 fn reread(text: &str) -> Vec<Value> {
-    let stream = reader::read(text.as_bytes());
+    let stream = yaml::read(text.as_bytes());
     values(&stream.unwrap_or_else(|error| panic!("{error}, in its own output:\n{text}")))
 }
 

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Cluster, ClusterError, Selection};
-use crate::policies::{KUBEWARDEN, POLICY_KINDS, is_poolwardens};
-use crate::source::Source;
+use crate::admission::policies::{KUBEWARDEN, POLICY_KINDS, is_poolwardens};
+use crate::manifest::source::Source;
 
 /// What the cluster shows of its policies.
 pub(crate) struct Installed {

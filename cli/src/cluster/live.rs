@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::lookups::LiveLookups;
 use super::{Cluster, ClusterError};
-use crate::assessment::Assessment;
-use crate::kinds::Kinds;
-use crate::policies::Policies;
-use crate::review::Inputs;
-use crate::source::{Manifest, Source};
-use crate::unchecked::{Cause, Unchecked};
+use crate::admission::policies::Policies;
+use crate::admission::review::Inputs;
+use crate::manifest::kinds::Kinds;
+use crate::manifest::source::{Manifest, Source};
+use crate::report::assessment::Assessment;
+use crate::report::unchecked::{Cause, Unchecked};
 
 /// A cluster, and the settings to judge with.
 pub struct LiveCheck {

@@ -6,6 +6,7 @@ mod error;
 pub(crate) mod installed;
 mod live;
 mod lookups;
+pub(crate) mod objects;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

@@ -6,12 +6,12 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden::keys::APPROVE_ROLLOUT;
 use poolwarden_cli::Assessment;
-use poolwarden_cli::approve::{self, Approval};
-use poolwarden_cli::render::log_line;
+use poolwarden_cli::output::log_line;
+use poolwarden_cli::tasks::approve::{self, Approval};
 
 use crate::arguments::{Change, Policy};
 use crate::diff::{self, Rendering};
-use crate::{Fallible, Status, inputs, output};
+use crate::{Fallible, Status, inputs, print};
 
 #[derive(Args)]
 pub struct Approve {
@@ -65,9 +65,9 @@ impl Approve {
                 Ok(assessment)
             })?
         };
-        output::print(&describe(&approvals))?;
+        print::print(&describe(&approvals))?;
         if approvals.is_empty() && policy.settings.is_none() {
-            output::note("Without --settings the defaults hold, and nothing needs approval.");
+            print::note("Without --settings the defaults hold, and nothing needs approval.");
         }
         conclude(&approvals, &assessment)
     }
@@ -99,13 +99,13 @@ fn describe(approvals: &[Approval]) -> String {
 /// Shows the report only where it has more to say than the list of tokens.
 fn conclude(approvals: &[Approval], assessment: &Assessment) -> Fallible<Status> {
     if !assessment.report.allowed || !assessment.unchecked.is_empty() {
-        output::tell(assessment);
+        print::tell(assessment);
     } else if !approvals.is_empty() {
         assessment
             .report
             .remarks()
             .iter()
-            .for_each(|remark| output::note(remark));
+            .for_each(|remark| print::note(remark));
     }
     diff::require_complete(assessment)?;
     let is_done = assessment.report.allowed && approvals.iter().all(|it| it.file.is_ok());

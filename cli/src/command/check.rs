@@ -7,7 +7,7 @@ use poolwarden_cli::cluster::LiveCheck;
 
 use crate::arguments::{Change, Policy, Reporting};
 use crate::login::LoginFlags;
-use crate::{Fallible, Status, inputs, output};
+use crate::{Fallible, Status, inputs, print};
 
 #[derive(Args)]
 #[command(mut_group("LoginFlags", |flags| flags.requires("live")))]
@@ -62,7 +62,7 @@ impl Check {
         }
         // Freeing a large input node by node takes longer than leaving it to the exit.
         std::mem::forget(inputs);
-        let status = output::report(&assessment, &self.reporting)?;
+        let status = print::report(&assessment, &self.reporting)?;
         if has_objects || is_emptied_directory {
             Ok(status)
         } else {

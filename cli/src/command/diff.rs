@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
-use poolwarden_cli::{Assessment, Cause, diff};
+use poolwarden_cli::tasks::diff;
+use poolwarden_cli::{Assessment, Cause};
 
 use crate::arguments::{Change, Policy, Reporting, Requester};
-use crate::{Fallible, Status, inputs, output};
+use crate::{Fallible, Status, inputs, print};
 
 #[derive(Args)]
 pub struct Diff {
@@ -69,7 +70,7 @@ impl Diff {
         let diff = self.rendering.against(self.base, self.paths);
         let mut assessment = diff.assess(&inputs, &files)?;
         skipped.tell(&mut assessment);
-        let status = output::report(&assessment, &self.reporting)?;
+        let status = print::report(&assessment, &self.reporting)?;
         require_complete(&assessment).map(|()| status)
     }
 }

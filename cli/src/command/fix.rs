@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 
 use crate::arguments::{Change, Policy};
-use crate::{Fallible, Status, inputs, output};
+use crate::{Fallible, Status, inputs, print};
 
 #[derive(Args)]
 pub struct Fix {
@@ -26,13 +26,13 @@ impl Fix {
         let report = &assessment.report;
         let is_notable = report.objects.iter().any(|object| object.is_notable());
         if is_notable || !report.notes.is_empty() || !assessment.unchecked.is_empty() {
-            output::tell(&assessment);
+            print::tell(&assessment);
         }
         // After a denial nothing is printed, so that a pipe into kubectl applies no half of a change.
         if !report.allowed {
             return Ok(Status::Failed);
         }
-        output::print(&fixed)?;
+        print::print(&fixed)?;
         Ok(Status::Passed)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{panic, thread};
 
-use poolwarden_cli::files::{self, Excluded, Files, LeftOut};
+use poolwarden_cli::repository::files::{self, Excluded, Files, LeftOut};
 use poolwarden_cli::{Assessment, Inputs, Source};
 
 use crate::Fallible;

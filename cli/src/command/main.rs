@@ -10,8 +10,8 @@ mod explain;
 mod fix;
 mod inputs;
 mod login;
-mod output;
 mod policies;
+mod print;
 mod request;
 mod status;
 mod validate;
@@ -21,7 +21,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use poolwarden_cli::render;
+use poolwarden_cli::output;
 
 use arguments::Command;
 
@@ -38,7 +38,7 @@ enum Status {
 fn main() -> ExitCode {
     let status = run(Command::parse()).unwrap_or_else(|error| {
         let message = error.to_string();
-        let _ = writeln!(io::stderr(), "error: {}", render::printable(&message));
+        let _ = writeln!(io::stderr(), "error: {}", output::printable(&message));
         Status::Unusable
     });
     ExitCode::from(status as u8)
@@ -61,6 +61,6 @@ fn run(command: Command) -> Fallible<Status> {
             String::from_utf8_lossy(&script).into_owned()
         }
     };
-    output::print(&text)?;
+    print::print(&text)?;
     Ok(Status::Passed)
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden_cli::deploy::{DeclaredPolicies, PolicyOptions};
-use poolwarden_cli::files;
+use poolwarden_cli::repository::files;
 
-use crate::{Fallible, Status, output};
+use crate::{Fallible, Status, print};
 
 #[derive(Args)]
 pub struct Policies {
@@ -28,8 +28,8 @@ impl Policies {
         options.module = self.module;
         options.is_monitor = self.monitor;
         let declared = DeclaredPolicies::new(&files::read_one(&self.settings)?, &options)?;
-        declared.notes.iter().for_each(|text| output::note(text));
-        output::print(&declared.as_yaml())?;
+        declared.notes.iter().for_each(|text| print::note(text));
+        print::print(&declared.as_yaml())?;
         Ok(Status::Passed)
     }
 }

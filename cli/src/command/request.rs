@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 
 use crate::arguments::{Change, Policy};
-use crate::{Fallible, Status, inputs, output};
+use crate::{Fallible, Status, inputs, print};
 
 #[derive(Args)]
 pub struct Request {
@@ -31,7 +31,7 @@ impl Request {
             return Err("the input holds no object that the policy guards".into());
         }
         let lines = reviews.iter().map(|review| review.to_string() + "\n");
-        output::print(&String::from_iter(lines))?;
+        print::print(&String::from_iter(lines))?;
         Ok(Status::Passed)
     }
 }

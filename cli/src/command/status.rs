@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum, ValueHint};
-use poolwarden_cli::files::{self, Excluded, Files};
-use poolwarden_cli::fleet::Fleet;
+use poolwarden_cli::repository::files::{self, Excluded, Files};
+use poolwarden_cli::tasks::status::Fleet;
 use poolwarden_cli::{Assessment, Source};
 
 use crate::login::LoginFlags;
-use crate::output::note;
-use crate::{Fallible, Status, output};
+use crate::print::note;
+use crate::{Fallible, Status, print};
 
 #[derive(Args)]
 // Those who come from kubectl know the flag by this name.
@@ -63,7 +63,7 @@ impl FleetStatus {
         } else {
             Fleet::of_dump(&dump(&files, &self.filename)?, namespace, settings)?
         };
-        output::print(&match self.output {
+        print::print(&match self.output {
             Format::Text => fleet.text(),
             Format::Json => fleet.json(),
         })?;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use poolwarden_cli::render::log_line;
-use poolwarden_cli::{InputError, Validation, files};
+use poolwarden_cli::output::log_line;
+use poolwarden_cli::repository::files;
+use poolwarden_cli::{InputError, Validation};
 
-use crate::{Fallible, Status, output};
+use crate::{Fallible, Status, print};
 
 #[derive(Args)]
 pub struct Validate {
@@ -40,7 +41,7 @@ impl Validate {
                 found.subject,
                 source.name()
             ));
-            output::print(&text)?;
+            print::print(&text)?;
         }
         Ok(status)
     }

@@ -4,8 +4,8 @@ use poolwarden::Settings;
 use serde_json::{Value, json};
 
 use super::{Deployment, Guarded};
-use crate::fix::emit;
-use crate::source::{InputError, Source};
+use crate::manifest::source::{InputError, Source};
+use crate::yaml::emit;
 
 /// The id of the system that the declared kinds make up.
 const ID: &str = "declared";
@@ -90,7 +90,10 @@ fn read(source: &Source) -> Result<(Value, Settings), InputError> {
     let (Some(root), None) = (roots.next(), roots.next()) else {
         return Err(source.error_at(0, "expected one document of settings"));
     };
-    Ok((root.to_value(), crate::policies::parse(source, root)?))
+    Ok((
+        root.to_value(),
+        crate::admission::policies::parse(source, root)?,
+    ))
 }
 
 /// A gate fails closed, so nobody gets one who has no use for it.

@@ -1,76 +1,97 @@
-//! A [`Report`](crate::Report) or an [`Assessment`] for people and programs.
+//! Runs jobs, each in a scratch directory that holds only its inputs.
 
-pub(crate) mod escape;
-mod markdown;
-mod sections;
-mod text;
+mod charts;
+mod helm;
+pub(crate) mod job;
+mod kustomize;
+pub(crate) mod object;
+mod stand_ins;
+mod tool;
+mod values;
+pub(crate) mod variables;
 
-use poolwarden::{Action, Entry};
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::assessment::{Assessment, Removal, View};
-use crate::report::Report;
+use tempfile::TempDir;
 
-pub use escape::printable;
+use crate::render::job::{Doubts, Job, Task};
+use crate::repository::{Content, Revision};
+pub(crate) use charts::Charts;
 
-/// Findings by file and line, a table of pools for each object, and a summary.
-pub fn text(report: &Report, with_colour: bool) -> String {
-    text::write(View::of(report), with_colour)
+/// The manifests of a job.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub text: String,
+    pub doubts: Doubts,
 }
 
-/// [`text`], with what was not checked and the size of each pool that goes away.
-pub fn log(assessment: &Assessment, with_colour: bool) -> String {
-    text::write(assessment.view(), with_colour)
+type Contents = Vec<(String, Option<Content>)>;
+type Outcome = Result<Arc<Output>, String>;
+
+pub(crate) struct Renderer {
+    charts: Charts,
+    scratch: PathBuf,
+    is_offline: bool,
+    /// By the task and its inputs, so that what both revisions share is rendered once.
+    done: Memo<(Task, Contents), Outcome>,
 }
 
-/// Totals, one table of all affected pools, then the findings. Equal changes are grouped, and
-/// the whole fits a GitHub comment.
-pub fn markdown(report: &Report) -> String {
-    markdown::write(View::of(report))
-}
-
-/// [`markdown`], with what was not checked and the size of each pool that goes away.
-pub fn comment(assessment: &Assessment) -> String {
-    markdown::write(assessment.view())
-}
-
-/// One line, with its end, that is safe to print in a terminal or a CI log.
-pub fn log_line(text: &str) -> String {
-    escape::log_lines(&printable(text)) + "\n"
-}
-
-/// Indented JSON that is safe to print in a terminal or a CI log.
-pub fn json(assessment: &Assessment) -> String {
-    escape::json(&serde_json::to_string_pretty(assessment).unwrap_or_default()) + "\n"
-}
-
-/// Such as `, with pool "runners" (up to 12)`.
-fn lost_pools(removal: &Removal) -> String {
-    let pools = removal.pools.iter().map(|pool| match pool.count {
-        Some(count) => format!("pool \"{}\" (up to {count})", pool.pool),
-        None => format!("pool \"{}\" (count unknown)", pool.pool),
-    });
-    let mut text = Vec::from_iter(pools).join(", ");
-    if !text.is_empty() {
-        text.insert_str(0, ", with ");
+impl Renderer {
+    pub fn new(charts: Charts, scratch: &Path, is_offline: bool) -> Self {
+        Self {
+            charts,
+            // The tools print real paths, and the temporary directory can be behind a link.
+            scratch: scratch.canonicalize().unwrap_or_else(|_| scratch.into()),
+            is_offline,
+            done: Memo::default(),
+        }
     }
-    if let Some(successor) = &removal.renamed_to {
-        text += &format!("; {successor} takes its place, and starts from nothing");
+
+    pub fn render(&self, job: &Job, revision: &Revision) -> Outcome {
+        let content = |file: &String| (file.clone(), revision.tree.content(file).cloned());
+        let key = (job.task.clone(), job.inputs.iter().map(content).collect());
+        self.done.get(key, || {
+            let output = match &job.task {
+                Task::File(file) => plain(file, revision),
+                Task::Overlay(overlay) => self.build(overlay, &job.inputs, revision),
+                Task::Release(release) => self.template(release, revision),
+                Task::Impossible { reason, .. } => Err(reason.clone()),
+            };
+            output.map(Arc::new)
+        })
     }
-    text
+
+    fn folder(&self) -> Result<TempDir, String> {
+        tempfile::tempdir_in(&self.scratch)
+            .map_err(|error| format!("cannot make a scratch directory: {error}"))
+    }
 }
 
-fn label(action: Action) -> &'static str {
-    match action {
-        Action::Deny => "denied",
-        Action::Fix => "fixed",
-        Action::Warn | Action::Off => "warning",
+fn plain(file: &str, revision: &Revision) -> Result<Output, String> {
+    let text = crate::yaml::decode(&revision.tree.bytes(file)?);
+    Ok(Output {
+        text: text.map_err(|error| format!("{file}:{}: {}", error.line, error.cause))?,
+        doubts: Doubts::new(),
+    })
+}
+
+/// Computes each key's value once, also if several threads ask at the same time.
+struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
     }
 }
 
-fn effect(entry: &Entry) -> String {
-    format!(
-        "{}{}",
-        entry.effect.as_str(),
-        if entry.deferred { " (deferred)" } else { "" }
-    )
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = cells.entry(key).or_default().clone();
+        drop(cells);
+        cell.get_or_init(compute).clone()
+    }
 }

@@ -73,7 +73,7 @@ fn a_manifest_gets_the_printed_value_and_keeps_all_else() {
 
 #[test]
 fn every_way_of_saving_a_file_stays_what_it_is() {
-    let object = poolwarden_cli::reader::read(RUNNERS.as_bytes())
+    let object = poolwarden_cli::yaml::read(RUNNERS.as_bytes())
         .unwrap()
         .roots()
         .next()

@@ -207,7 +207,7 @@ fn bad_arguments_name_their_cause() {
 
 #[test]
 fn the_action_writes_the_summary_and_passes_the_status_on() {
-    let action = poolwarden_cli::reader::read(include_bytes!("../../../action.yml")).unwrap();
+    let action = poolwarden_cli::yaml::read(include_bytes!("../../../action.yml")).unwrap();
     let action = action.roots().next().unwrap().to_value();
     let steps = action["runs"]["steps"].as_array().unwrap();
     let script = steps.last().unwrap()["run"].as_str().unwrap();
@@ -240,7 +240,7 @@ fn the_gitlab_recipe_writes_the_comment() {
         .find(|block| block.contains("CI_MERGE_REQUEST"))
         .unwrap();
     let recipe =
-        poolwarden_cli::reader::read(recipe.split("```").next().unwrap().as_bytes()).unwrap();
+        poolwarden_cli::yaml::read(recipe.split("```").next().unwrap().as_bytes()).unwrap();
     let job = &recipe.roots().next().unwrap().to_value()["poolwarden"];
     let repo = overlays();
     repo.edit("prod/patch.yaml", "large", "huge");

@@ -1,6 +1,7 @@
 //! The pull-request comment, and names that must stay text in every format.
 
-use poolwarden_cli::{Assessment, render};
+use poolwarden_cli::Assessment;
+use poolwarden_cli::output;
 use serde_json::Value;
 
 use crate::support::{RUNNERS, edited, inputs};
@@ -19,7 +20,7 @@ fn bump(count: usize, image: impl Fn(usize) -> String) -> Assessment {
 
 #[test]
 fn one_change_to_many_pools_is_told_once_after_the_totals() {
-    let comment = render::comment(&bump(30, |_| "runner:2".into()));
+    let comment = output::comment(&bump(30, |_| "runner:2".into()));
     let head = "### poolwarden: admitted\n\n30 objects checked, 30 warnings, 30 pools affected. Runners or nodes replaced, drained or removed: **465**.\n";
     assert!(comment.starts_with(head), "{comment}");
     assert_eq!(comment.matches("will be replaced").count(), 1, "{comment}");
@@ -29,7 +30,7 @@ fn one_change_to_many_pools_is_told_once_after_the_totals() {
 
 #[test]
 fn a_comment_that_would_not_fit_says_what_it_left_out() {
-    let comment = render::comment(&bump(600, |index| format!("runner:2.{index}")));
+    let comment = output::comment(&bump(600, |index| format!("runner:2.{index}")));
     assert!(
         (50_000..=60_000).contains(&comment.len()),
         "{}",
@@ -51,12 +52,12 @@ fn a_name_commands_neither_a_runner_nor_a_terminal() {
     let assessment = inputs(&shoot("large"), Some(&shoot("small")))
         .assess()
         .unwrap();
-    let json = render::json(&assessment);
+    let json = output::json(&assessment);
     let parsed: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(parsed["objects"][0]["forecast"][0]["pool"], name);
     for output in [
-        render::log(&assessment, false),
-        render::comment(&assessment),
+        output::log(&assessment, false),
+        output::comment(&assessment),
         json,
     ] {
         assert!(output.contains("::error::x"), "{output}");

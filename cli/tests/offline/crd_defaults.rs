@@ -1,4 +1,4 @@
-//! `src/server/crd-defaults/` follows from upstream's CRDs. `make crd-defaults` writes it.
+//! Each system's `crd-defaults.yaml` follows from upstream's CRDs. `make crd-defaults` writes it.
 
 use std::fs;
 use std::path::Path;
@@ -52,7 +52,7 @@ fn entries(crd: &Value) -> String {
 #[test]
 #[ignore = "needs POOLWARDEN_UPSTREAM"]
 fn the_tables_have_the_defaults_of_the_crds() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/server/crd-defaults");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/systems");
     let crds = guarded_crds();
     assert!(
         !crds.is_empty(),
@@ -65,7 +65,9 @@ fn the_tables_have_the_defaults_of_the_crds() {
         });
         let entries: String = of_system.map(entries).collect();
         let wanted = (!entries.is_empty()).then(|| format!("{HEADER}{entries}"));
-        let file = folder.join(format!("{}.yaml", system.id));
+        let file = folder
+            .join(system.id.replace('-', "_"))
+            .join("crd-defaults.yaml");
         if let (Some(text), Some(_)) = (&wanted, std::env::var_os("POOLWARDEN_RECORD_DEFAULTS")) {
             fs::write(&file, text).unwrap();
         }

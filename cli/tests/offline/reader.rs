@@ -1,4 +1,4 @@
-use poolwarden_cli::reader::read;
+use poolwarden_cli::yaml::read;
 use serde_json::{Value, json};
 
 use crate::support::{value, values};

@@ -1,6 +1,6 @@
 //! `status` on dumps.
 
-use poolwarden_cli::fleet::{Fleet, Row, State};
+use poolwarden_cli::tasks::status::{Fleet, Row, State};
 use serde_json::{Value, json};
 
 use crate::support::{RUNNERS, edited, source, value};

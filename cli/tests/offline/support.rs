@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use poolwarden_cli::{InputError, Inputs, Report, Source, reader};
+use poolwarden_cli::yaml;
+use poolwarden_cli::{InputError, Inputs, Report, Source};
 use serde_json::Value;
 
 pub const RUNNERS: &str = "\
@@ -42,7 +43,7 @@ pub fn refusal(inputs: &Inputs) -> String {
 }
 
 pub fn values(text: &str) -> Vec<Value> {
-    reader::read(text.as_bytes())
+    yaml::read(text.as_bytes())
         .unwrap()
         .roots()
         .map(|root| root.to_value())

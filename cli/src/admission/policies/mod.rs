@@ -1,0 +1,148 @@
+//! The policies that judge a request: plain settings, or the Kubewarden policies that hold them.
+
+mod chain;
+mod scope;
+
+use poolwarden::lookup::Resource;
+use poolwarden::{Problem, Settings};
+
+use crate::manifest::kinds::Kinds;
+use crate::manifest::source::{InputError, Manifest, Source};
+use crate::yaml::Node;
+use scope::Scope;
+
+pub(crate) const KUBEWARDEN: &str = "policies.kubewarden.io";
+pub(crate) const POLICY_KINDS: [&str; 2] = ["ClusterAdmissionPolicy", "AdmissionPolicy"];
+
+/// By its module's name, or by the label that the generated policies have.
+pub(crate) fn is_poolwardens(policy: &serde_json::Value) -> bool {
+    let module = policy["spec"]["module"].as_str().unwrap_or_default();
+    module.contains("poolwarden")
+        || policy["metadata"]["labels"]["app.kubernetes.io/name"] == "poolwarden"
+}
+
+/// Never empty. Mutating policies come first, as in the API server.
+pub(crate) struct Policies(Vec<Policy>);
+
+struct Policy {
+    name: String,
+    scope: Scope,
+    settings: Settings,
+    is_monitor: bool,
+}
+
+impl Policy {
+    fn for_everything(settings: Settings) -> Self {
+        Self {
+            name: String::new(),
+            scope: Scope::default(),
+            settings,
+            is_monitor: false,
+        }
+    }
+}
+
+impl Policies {
+    /// Without settings, the defaults hold, with `lookups` turned on.
+    pub fn new(source: Option<&Source>, lookups: &[Resource]) -> Result<Self, InputError> {
+        let mut policies = source.map(read).transpose()?.unwrap_or_default();
+        if policies.is_empty() {
+            let settings = Settings::default().with_lookups(lookups);
+            policies.push(Policy::for_everything(settings));
+        }
+        Ok(Self(policies))
+    }
+
+    pub fn settings(&self) -> impl Iterator<Item = &Settings> {
+        self.0.iter().map(|policy| &policy.settings)
+    }
+
+    /// Those of the first policy that sees this resource, whatever its selectors.
+    pub fn settings_for(&self, group: &str, plural: &str) -> Option<&Settings> {
+        let request = serde_json::json!({"operation": "CREATE", "kind": {"group": group}});
+        let policy = self
+            .0
+            .iter()
+            .find(|policy| policy.scope.names(&request, plural));
+        policy.map(|policy| &policy.settings)
+    }
+
+    pub fn kinds(&self) -> Kinds {
+        Kinds::of(self.settings())
+    }
+
+    pub fn turn_lookups_off(&mut self) {
+        for policy in &mut self.0 {
+            policy.settings = policy.settings.with_lookups(&[]);
+        }
+    }
+}
+
+fn read(source: &Source) -> Result<Vec<Policy>, InputError> {
+    let roots: Vec<&Node> = source.stream.roots().collect();
+    match roots[..] {
+        [] => Ok(Vec::new()),
+        _ if roots.iter().any(|root| root.get("kind").is_some()) => deployed(source),
+        [root] => Ok(vec![Policy::for_everything(parse(source, root)?)]),
+        [_, second, ..] => Err(source.error_at(
+            second.span.start,
+            "settings are one document, and this is a second",
+        )),
+    }
+}
+
+fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
+    let manifests = Manifest::all_in(std::slice::from_ref(source))?;
+    let mut specs: Vec<(&Manifest<'_>, &Node)> = manifests
+        .iter()
+        .filter(|manifest| POLICY_KINDS.contains(&manifest.kind))
+        .filter_map(|policy| Some((policy, policy.node.get("spec")?)))
+        .collect();
+    // A cluster's policies may include other modules, whose settings mean nothing here.
+    let is_ours = |(policy, _): &(&Manifest<'_>, _)| is_poolwardens(&policy.node.to_value());
+    if specs.iter().any(is_ours) {
+        specs.retain(is_ours);
+    }
+    if specs.is_empty() {
+        return Err(source.error_at(
+            0,
+            "expected poolwarden's settings or a ClusterAdmissionPolicy",
+        ));
+    }
+    specs.sort_by_key(|(_, spec)| {
+        spec.get("mutating")
+            .is_none_or(|flag| flag.to_value() != true)
+    });
+    let policy = |(manifest, spec): (&Manifest<'_>, &Node)| {
+        let settings = spec.get("settings").filter(|settings| !settings.is_null());
+        let settings = settings.map(|settings| parse(source, settings));
+        Ok(Policy {
+            name: manifest.name.into(),
+            scope: Scope::read(manifest, spec)?,
+            settings: settings.transpose()?.unwrap_or_default(),
+            is_monitor: spec.text("mode") == Some("monitor"),
+        })
+    };
+    specs.into_iter().map(policy).collect()
+}
+
+pub(crate) fn parse(source: &Source, settings: &Node) -> Result<Settings, InputError> {
+    Settings::parse(&settings.to_value().to_string()).map_err(|error| {
+        let mut problems = error.problems().iter();
+        let place = |problem: &Problem| settings.locate(&problem.path);
+        let Some(first) = problems.next() else {
+            return source.error_at(settings.span.start, error.to_string());
+        };
+        let others = problems.map(|it| {
+            format!(
+                "; line {}: {}",
+                source.stream.line_at(place(it)),
+                it.message
+            )
+        });
+        source.error_at(
+            place(first),
+            first.message.clone() + &String::from_iter(others),
+        )
+    })
+}

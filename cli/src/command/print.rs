@@ -1,0 +1,73 @@
+//! Printing, and the exit status that goes with a report.
+
+use std::io::{self, IsTerminal, Write};
+
+use poolwarden::Effect;
+use poolwarden_cli::Assessment;
+use poolwarden_cli::output;
+
+use crate::arguments::{FailOn, Format, Reporting};
+use crate::{Fallible, Status};
+
+/// Prints the assessment in the chosen form, and tells whether it passes.
+pub fn report(assessment: &Assessment, reporting: &Reporting) -> Fallible<Status> {
+    print(&match reporting.output {
+        Format::Text => output::log(assessment, wants_colour(&io::stdout())),
+        Format::Json => output::json(assessment),
+        Format::Markdown => output::comment(assessment),
+    })?;
+    let totals = assessment.totals();
+    let is_met = |condition: &&FailOn| match condition {
+        FailOn::Unchecked => totals.unchecked > 0,
+        FailOn::Warning => totals.warnings > 0,
+        FailOn::Rollout => totals.pools_disrupted > 0,
+        FailOn::Removal => {
+            let mut entries = assessment
+                .report
+                .objects
+                .iter()
+                .flat_map(|object| &object.forecast);
+            totals.removed > 0 || entries.any(|entry| entry.effect == Effect::Remove)
+        }
+    };
+    let met = Vec::from_iter(reporting.fail_on.iter().filter(is_met));
+    for condition in &met {
+        let condition = format!("{condition:?}").to_lowercase();
+        let _ = writeln!(io::stderr(), "failed: --fail-on {condition}");
+    }
+    Ok(if assessment.report.allowed && met.is_empty() {
+        Status::Passed
+    } else {
+        Status::Failed
+    })
+}
+
+/// Prints the assessment on standard error.
+pub fn tell(assessment: &Assessment) {
+    let text = output::log(assessment, wants_colour(&io::stderr()));
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints a remark on standard error, beside output that is meant for a program.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "note: {}", output::printable(text));
+}
+
+fn wants_colour(stream: &impl IsTerminal) -> bool {
+    let variable = |name| std::env::var_os(name).unwrap_or_default();
+    stream.is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+}
+
+pub fn print(text: &str) -> Fallible<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        // `| head` has seen enough; the exit status still tells the verdict.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the output: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}

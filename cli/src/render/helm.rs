@@ -1,0 +1,182 @@
+//! `helm template`, for a release.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use serde_json::Value;
+
+use super::stand_ins::{CONTROLLER, known_homes, likely_homes, stand_ins};
+use super::values::read_value;
+use super::{Output, Renderer, tool};
+use crate::render::job::{Chart, Doubts, Location, Release, text};
+use crate::repository::kustomization::items;
+use crate::repository::{Revision, path, write};
+
+/// How deep charts of the repository may depend on each other, which ends a loop.
+const DEPENDENCY_DEPTH: usize = 8;
+
+impl Renderer {
+    pub(super) fn template(
+        &self,
+        release: &Release,
+        revision: &Revision,
+    ) -> Result<Output, String> {
+        let folder = self.folder()?;
+        let mut doubts = Doubts::new();
+        let chart = match &release.chart.location {
+            Location::Local(source) => {
+                let copy = folder.path().join("chart");
+                self.assemble(source, &copy, revision, &mut doubts, DEPENDENCY_DEPTH)?;
+                copy
+            }
+            _ => self.charts.get(&release.chart, &mut doubts)?,
+        };
+        let run = |homes| {
+            self.run_helm(
+                release,
+                &chart,
+                &stand_ins(release, &chart, homes),
+                folder.path(),
+            )
+        };
+        let text = run(known_homes(release, &chart)).or_else(|error| {
+            // A fork or a wrapper of ARC's chart gives itself away by this error.
+            match error.contains(CONTROLLER) {
+                true => run(likely_homes(release, &chart)),
+                false => Err(error),
+            }
+        })?;
+        Ok(Output { text, doubts })
+    }
+
+    fn run_helm(
+        &self,
+        release: &Release,
+        chart: &Path,
+        stand_ins: &Value,
+        folder: &Path,
+    ) -> Result<String, String> {
+        let mut helm = Command::new("helm");
+        helm.current_dir(folder).arg("template");
+        // Left out, the namespace would be that of the user's kubeconfig.
+        let namespace = release.namespace.as_deref().unwrap_or("default");
+        helm.arg(format!("--namespace={namespace}"));
+        // A schema can refer to others by URL.
+        helm.args(self.is_offline.then_some("--skip-schema-validation"));
+        let stand_ins = stand_ins.to_string();
+        let layers = release.values.iter().map(|values| &values.text);
+        for (index, layer) in layers.chain([&stand_ins]).enumerate() {
+            let file = format!("values-{index}.yaml");
+            write(&folder.join(&file), layer.as_bytes())?;
+            helm.arg(format!("--values={file}"));
+        }
+        helm.args(&release.parameters);
+        helm.args(["--", &release.name]).arg(chart);
+        tool::helm(&mut helm, folder).map_err(|mut error| {
+            for (index, values) in release.values.iter().enumerate() {
+                let name = values.file.as_deref().unwrap_or("its values");
+                error = error.replace(&format!("values-{index}.yaml"), name);
+            }
+            error
+        })
+    }
+
+    /// Copies a chart of the repository, with the dependencies that it does not hold itself.
+    fn assemble(
+        &self,
+        source: &str,
+        copy: &Path,
+        revision: &Revision,
+        doubts: &mut Doubts,
+        depth: usize,
+    ) -> Result<(), String> {
+        let tree = &revision.tree;
+        if tree.has(source) {
+            return tree.copy(source, copy);
+        }
+        let depth = depth
+            .checked_sub(1)
+            .ok_or("its charts depend on each other")?;
+        for file in tree.within(source) {
+            tree.copy(file, &copy.join(path::below(source, file).unwrap_or(file)))?;
+        }
+        let read = |name| tree.value(&path::child(source, name));
+        let description = read("requirements.yaml").or_else(|_| read("Chart.yaml"))?;
+        let lock = read("Chart.lock").unwrap_or_default();
+        for (index, dependency) in items(&description["dependencies"]).iter().enumerate() {
+            let (name, url) = (text(&dependency["name"]), text(&dependency["repository"]));
+            let is_held = tree.within(&path::child(source, "charts")).any(|file| {
+                let entry = path::below(source, file).and_then(|it| it.split('/').nth(1));
+                entry.is_some_and(|entry| is_entry_of(entry, &name))
+            });
+            let place = copy.join(format!("charts/dependency-{index}"));
+            if is_held || url.is_empty() {
+                continue;
+            } else if let Some(relative) = url.strip_prefix("file://") {
+                let inner = path::join(source, relative)
+                    .ok_or_else(|| format!("its dependency {name} is outside the repository"))?;
+                self.assemble(&inner, &place, revision, doubts, depth)?;
+                continue;
+            }
+            let chart = Chart::in_repository(&url, &name, &locked(dependency, &lock), false);
+            let found = self.charts.get(&chart, doubts)?;
+            let place = if found.is_dir() {
+                place
+            } else {
+                place.with_extension("tgz")
+            };
+            copy_all(&found, &place)
+                .map_err(|error| format!("cannot copy the chart {name}: {error}"))?;
+            if self.charts.is_overridden(&name) {
+                accept_any_version(copy, index)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether an entry of a chart's `charts` is the dependency of this name.
+fn is_entry_of(entry: &str, name: &str) -> bool {
+    let version = entry
+        .strip_prefix(name)
+        .and_then(|rest| rest.strip_prefix('-'));
+    entry == name
+        || version.is_some_and(|it| {
+            it.trim_start_matches('v')
+                .starts_with(|c: char| c.is_ascii_digit())
+        })
+}
+
+/// The version that `Chart.lock` chose from a dependency's range.
+fn locked(dependency: &Value, lock: &Value) -> String {
+    let wanted = text(&dependency["version"]);
+    let entry = (items(&lock["dependencies"]).iter()).find(|it| it["name"] == dependency["name"]);
+    match entry {
+        Some(entry) if semver::Version::parse(&wanted).is_err() => text(&entry["version"]),
+        _ => wanted,
+    }
+}
+
+/// Helm would ignore the alias and the condition of a dependency whose version does not fit.
+fn accept_any_version(chart: &Path, dependency: usize) -> Result<(), String> {
+    let file = chart.join("Chart.yaml");
+    let mut description = read_value(&file);
+    match description.pointer_mut(&format!("/dependencies/{dependency}/version")) {
+        Some(version) => *version = ">=0.0.0-0".into(),
+        None => return Ok(()),
+    }
+    write(&file, description.to_string().as_bytes())
+}
+
+fn copy_all(from: &Path, to: &PathBuf) -> io::Result<()> {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    if !from.is_dir() {
+        return fs::copy(from, to).map(drop);
+    }
+    for entry in fs::read_dir(from)? {
+        let name = entry?.file_name();
+        copy_all(&from.join(&name), &to.join(&name))?;
+    }
+    Ok(())
+}

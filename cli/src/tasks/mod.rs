@@ -1,0 +1,10 @@
+//! What each command does, apart from its arguments and its printing.
+
+#[cfg(feature = "command")]
+pub mod approve;
+#[cfg(feature = "command")]
+pub mod diff;
+pub(crate) mod fix;
+#[cfg(feature = "cluster")]
+pub mod status;
+pub(crate) mod validate;
