@@ -113,7 +113,7 @@ emit_structs! {
     PoolNote { effect, when, text }
     Row {
         name, reading, shown_at, when, cases, weigher, is_hashed, is_gated, cover, printable, adviser,
-        is_immediate, holds, is_later, is_retired, forecast_if, forecast_reading
+        is_immediate, holds, is_later, is_newest, is_retired, forecast_if, forecast_reading
     }
     Case { when, impact, note, is_forecast_only }
     Impact { effect, certainty }

@@ -248,6 +248,8 @@ pub struct Row {
     pub holds: List<Hold>,
     /// Whether it came after hashes and tokens of its kind were stored.
     pub is_later: bool,
+    /// Whether it also came after tokens of states were stored, which hold the other later rows.
+    pub is_newest: bool,
     pub is_retired: bool,
     /// These two narrow the forecast, and leave hash and token alone.
     pub forecast_if: Option<FactId>,

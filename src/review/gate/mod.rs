@@ -15,7 +15,7 @@ use crate::outcome::note::Note;
 use crate::outcome::rules::{Action, Rule};
 use crate::rollout::compare::Rollout;
 use crate::rollout::loss::Loss;
-use crate::rollout::stored::state::state_token;
+use crate::rollout::stored::state::{state_token, state_tokens};
 use crate::rollout::stored::steps::is_approved_in_steps;
 use crate::rollout::stored::token::Tokens;
 use approvals::Approvals;
@@ -171,9 +171,7 @@ fn approval_of_update(
         if !context.policy.covers(cover) && !covered.has(cover) {
             continue;
         }
-        let [old, new] = sides;
-        let before = state_token(kind, context.write.stored(), cover, old);
-        let after = state_token(kind, object, cover, new);
+        let [before, after] = state_tokens(kind, context.write, cover, sides);
         if covered.has(cover) {
             let tokens = (cover == Cover::Rollout).then(|| Tokens::of_pools(kind, object, sides));
             let has_own = |tokens| has_change_token(context, tokens, sides, approvals);

@@ -10,8 +10,31 @@ use crate::base::digest::{FULL, SHORT, sha256};
 use crate::describe::format::model::{Description, Row, Source};
 use crate::describe::pool::Pool;
 use crate::json::path::Path;
-use crate::kube::object::Object;
+use crate::kube::object::{Object, WriteSides};
 use crate::outcome::forecast::Cover;
+
+/// The tokens of the states before and after a write.
+///
+/// Users have stored tokens that lack the rows with `since: 3`. So those rows count only in a write
+/// where nothing else tells the two states apart.
+pub fn state_tokens(
+    kind: &Description,
+    write: WriteSides<'_>,
+    cover: Cover,
+    [old, new]: [&[Pool<'_>]; 2],
+) -> [String; 2] {
+    let tokens = |with_newest| {
+        [(write.stored(), old), (write.new, new)]
+            .map(|(object, pools)| token_of_rows(kind, object, cover, pools, with_newest))
+    };
+    let released = tokens(false);
+    let differ = |[before, after]: &[String; 2]| before != after;
+    let mut rows = kind.pools.iter().flat_map(|pool| pool.rows.iter());
+    if differ(&released) || !rows.any(|row| row.is_newest && row.can_need(cover)) {
+        return released;
+    }
+    Some(tokens(true)).filter(differ).unwrap_or(released)
+}
 
 /// A letter that is no hex digit, so that YAML never reads the token as a number, and 15 digits.
 ///
@@ -23,6 +46,16 @@ pub fn state_token(
     cover: Cover,
     pools: &[Pool<'_>],
 ) -> String {
+    token_of_rows(kind, object, cover, pools, false)
+}
+
+fn token_of_rows(
+    kind: &Description,
+    object: &Object<'_>,
+    cover: Cover,
+    pools: &[Pool<'_>],
+    with_newest: bool,
+) -> String {
     let letter = match cover {
         Cover::Rollout => "s",
         Cover::Restart => "r",
@@ -30,8 +63,9 @@ pub fn state_token(
         Cover::Hibernate => "h",
         Cover::Delete => "x",
     };
-    let written = written_in_place_of_code(kind, object, cover);
-    let is_chosen = |row: &Row| row.can_need(cover) && !written.contains_key(&*row.name);
+    let counts = |row: &Row| row.can_need(cover) && (with_newest || !row.is_newest);
+    let written = written_in_place_of_code(kind, object, &counts);
+    let is_chosen = |row: &Row| counts(row) && !written.contains_key(&*row.name);
     let text = |pool: &Pool<'_>| {
         let cells = pool.cells.iter().filter(|cell| is_chosen(cell.row));
         let size = pool.size.upper.filter(|_| cover == Cover::ScaleDown);
@@ -70,7 +104,7 @@ pub fn state_token(
 fn written_in_place_of_code<'k>(
     kind: &'k Description,
     object: &Object<'_>,
-    cover: Cover,
+    counts: &dyn Fn(&Row) -> bool,
 ) -> BTreeMap<&'k str, String> {
     let mut digests = BTreeMap::new();
     for row in kind.pools.iter().flat_map(|pool| pool.rows.iter()) {
@@ -79,7 +113,7 @@ fn written_in_place_of_code<'k>(
             .get(row.reading)
             .map(|reading| &reading.source);
         let is_code = matches!(source, Some(Source::Code(_) | Source::CodeByPool(_)));
-        if !is_code || !row.can_need(cover) || digests.contains_key(&*row.name) {
+        if !is_code || !counts(row) || digests.contains_key(&*row.name) {
             continue;
         }
         if let Ok(path) = Path::parse(&row.name)

@@ -96,11 +96,11 @@ impl<'s> Compiler<'s> {
         let key = |key| member_path(at, key);
         let is_later = match spec.since {
             None | Some(1) => false,
-            Some(2) if spec.hashed != Some(true) => true,
+            Some(2 | 3) if spec.hashed != Some(true) => true,
             Some(_) => {
                 return Err(Problem::at(
                     &key("since"),
-                    "must be 1, or 2 for a row that is not hashed",
+                    "must be 1, or 2 or 3 for a row that is not hashed",
                 ));
             }
         };
@@ -156,6 +156,7 @@ impl<'s> Compiler<'s> {
                 _ => List::default(),
             },
             is_later,
+            is_newest: spec.since == Some(3),
             is_retired: spec.retired,
             forecast_if,
             forecast_reading: 0,
