@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use libtest_mimic::{Arguments, Trial};
 use poolwarden::lookup::Snapshot;
-use poolwarden::{Finding, Rule, Suspicion, protocol};
+use poolwarden::{ConfigCheck, Finding, Rule, protocol};
 use poolwarden_testkit::{Case, Fixture, examples, fixtures, summary};
 use serde_json::{Value, json};
 
@@ -21,7 +21,7 @@ fn main() {
     }
     let cases: Vec<_> = fixtures.iter().map(|it| it.case.clone()).collect();
     trials.push(trial("rules/suspect-config: checks", move || {
-        check_suspicions(&cases)
+        check_silencing(&cases)
     }));
     trials.push(trial("examples: replies", || {
         snapshot("examples", &examples())
@@ -97,17 +97,17 @@ fn check_rule(rule: Rule, cases: &[Case]) {
 }
 
 /// Each finding of `suspect-config` names its check, and turning that off silences nothing else.
-fn check_suspicions(cases: &[Case]) {
-    let is_of = |finding: &Finding, check: &Suspicion| {
+fn check_silencing(cases: &[Case]) {
+    let is_of = |finding: &Finding, check: &ConfigCheck| {
         finding.message.ends_with(&format!(" ({})", check.id()))
     };
-    let mut unseen = Suspicion::ALL.to_vec();
+    let mut unseen = ConfigCheck::ALL.to_vec();
     for case in cases {
         let findings = case.review().findings;
         for finding in findings.iter().filter(|it| it.rule == Rule::SuspectConfig) {
-            let Some(check) = Suspicion::ALL.iter().find(|check| is_of(finding, check)) else {
+            let Some(check) = ConfigCheck::ALL.iter().find(|check| is_of(finding, check)) else {
                 panic!(
-                    "{:?} needs a Suspicion in place of the rule",
+                    "{:?} needs a ConfigCheck in place of the rule",
                     finding.message
                 );
             };

@@ -83,7 +83,7 @@ fn mean_what_they_say(written: &Value) {
         assert!(SCHEMA["properties"].get(key).is_some(), "{key} is ignored");
     }
     for (id, word) in members(&written["rules"]) {
-        if let Some(check) = poolwarden::Suspicion::from_id(&id) {
+        if let Some(check) = poolwarden::ConfigCheck::from_id(&id) {
             check.expect("a known check");
             continue;
         }

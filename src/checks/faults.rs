@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::kube::object::{Object, WriteSides};
+use crate::outcome::config_checks::Topic;
 use crate::outcome::note::Note;
-use crate::outcome::suspicions::Topic;
 
 struct Fault {
     topic: Topic,

@@ -31,12 +31,15 @@ pub struct Checks {
     pub faults: fn(&Object<'_>) -> Faults,
     /// Checks that compare the two sides or read the cluster.
     pub consequences: fn(Context<'_>) -> Consequences,
+    /// What a DELETE does that the loss of the object's members does not show. If the object owns
+    /// no members, only its metadata has been read.
+    pub deletion: Option<fn(Context<'_>) -> DeletionEffects>,
     /// The objects that the `members` of the kind's file describe, in place of its own pools.
     pub members: for<'a> fn(Context<'a>) -> Listing<'a>,
     /// For each of the named pools, what the system itself will compute for the object.
     pub upstream_values: fn(&Object<'_>, &BTreeSet<&str>) -> BTreeMap<String, UpstreamValues>,
     /// Lines for a denial of an UPDATE or DELETE: what it leaves half done, and the way out.
-    pub aftermath: fn(Context<'_>) -> Vec<String>,
+    pub recovery_steps: fn(Context<'_>) -> Vec<String>,
     /// Whether refusing this object's CREATE would strand others.
     pub must_be_created: fn(&Object<'_>) -> bool,
     /// Whether a tool has copied this object to another cluster, and is now clearing it away here.
@@ -49,9 +52,10 @@ impl Checks {
         edits: &[],
         faults: |_| Faults::default(),
         consequences: |_| Consequences::default(),
+        deletion: None,
         members: |_| None,
         upstream_values: |_, _| BTreeMap::new(),
-        aftermath: |_| Vec::new(),
+        recovery_steps: |_| Vec::new(),
         must_be_created: |_| false,
         is_being_moved: |_| false,
     };
@@ -86,6 +90,22 @@ impl FromIterator<Note> for Consequences {
         Consequences {
             notes: notes.into_iter().collect(),
             rollouts: Vec::new(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct DeletionEffects {
+    /// What keeps the members for now. It completes "deferred …".
+    pub held: Option<&'static str>,
+    pub notes: Vec<Note>,
+}
+
+impl FromIterator<Note> for DeletionEffects {
+    fn from_iter<I: IntoIterator<Item = Note>>(notes: I) -> Self {
+        DeletionEffects {
+            held: None,
+            notes: notes.into_iter().collect(),
         }
     }
 }

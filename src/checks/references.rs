@@ -1,7 +1,8 @@
 //! Rule `missing-reference`.
 
-use super::context::Context;
-use crate::base::text::reference;
+use super::DeletionEffects;
+use super::context::{Context, Listing};
+use crate::base::text::{quoted_list, reference};
 use crate::kube::lookups::Failure;
 use crate::kube::object::Object;
 use crate::kube::resource::Resource;
@@ -31,4 +32,29 @@ pub fn check(context: Context<'_>, resource: Resource, path: &str, flaw: Flaw) -
         reference(name)
     );
     Some(Note::at(Rule::MissingReference, path, &text))
+}
+
+/// Warns of the deletion of an object that some of the listed ones still refer to. `consequence`
+/// says what happens to those, and what to do.
+pub fn still_in_use(
+    listing: Listing<'_>,
+    resource: Resource,
+    refers_to_it: &dyn Fn(&Object<'_>) -> bool,
+    consequence: &str,
+) -> DeletionEffects {
+    let objects = match listing {
+        Some(Ok(objects)) => objects,
+        unknown => return unknown.and_then(Result::err).into_iter().collect(),
+    };
+    let users = objects.iter().filter(|object| refers_to_it(object));
+    let names: Vec<_> = users.map(Object::name).collect();
+    let plural = match names.len() {
+        0 => return DeletionEffects::default(),
+        1 => "",
+        _ => "s",
+    };
+    let (kind, names) = (resource.kind(), quoted_list(&names));
+    let message = format!("this object is still in use by {kind}{plural} {names}");
+    let note = Note::new(Rule::MissingReference, "metadata.name", message);
+    DeletionEffects::from_iter([note.with_help([consequence])])
 }

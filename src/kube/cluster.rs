@@ -119,7 +119,8 @@ fn items<'t>(text: &'t str, query: &Query) -> Option<Vec<Object<'t>>> {
     for item in serde_json::from_str::<Vec<&RawValue>>(items.get()).ok()? {
         let object = named_object(item.get())?;
         let namespace = query.namespace.as_deref();
-        if object.is_terminating() || namespace.is_some_and(|name| name != object.namespace()) {
+        let is_leaving = object.is_terminating() && !query.includes_terminating;
+        if is_leaving || namespace.is_some_and(|name| name != object.namespace()) {
             continue;
         }
         let object = with_sections(object)?;

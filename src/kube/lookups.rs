@@ -23,19 +23,28 @@ pub struct Query {
     pub namespace: Option<String>,
     /// A dotted path, and the text that they have there.
     pub field: Option<(&'static str, String)>,
+    /// Whether those that are being deleted count too.
+    pub(crate) includes_terminating: bool,
 }
 
 impl Query {
     pub(crate) fn in_namespace(namespace: &str) -> Self {
         Query {
             namespace: Some(namespace.to_owned()),
-            field: None,
+            ..Query::default()
         }
     }
 
     pub(crate) fn having(self, path: &'static str, value: &str) -> Self {
         let field = Some((path, value.to_owned()));
         Query { field, ..self }
+    }
+
+    pub(crate) fn with_terminating(self) -> Self {
+        Query {
+            includes_terminating: true,
+            ..self
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a check has to say. The pipeline decides what becomes of it.
 
+use super::config_checks::{ConfigCheck, Topic};
 use super::rules::Rule;
-use super::suspicions::{Suspicion, Topic};
 use crate::base::text::clip;
 
 /// Leaves room in a warning for the words after the path.
@@ -21,7 +21,7 @@ pub enum Level {
 #[derive(Clone, PartialEq)]
 pub struct Note {
     pub rule: Rule,
-    pub suspicion: Option<Suspicion>,
+    pub check: Option<ConfigCheck>,
     pub level: Level,
     pub path: String,
     pub message: String,
@@ -32,10 +32,10 @@ pub struct Note {
 
 impl Note {
     pub fn new(topic: impl Into<Topic>, path: &str, message: impl Into<String>) -> Self {
-        let Topic { rule, suspicion } = topic.into();
+        let Topic { rule, check } = topic.into();
         Note {
             rule,
-            suspicion,
+            check,
             level: Level::Configured,
             path: path.to_owned(),
             message: message.into(),

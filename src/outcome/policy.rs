@@ -1,8 +1,8 @@
 //! The settings that hold for one request. Checks never see the settings themselves.
 
+use super::config_checks::ConfigCheck;
 use super::forecast::Cover;
 use super::rules::{Action, Rule};
-use super::suspicions::Suspicion;
 use crate::kube::identity;
 use crate::kube::request::Request;
 use crate::kube::resource::Resource;
@@ -12,7 +12,7 @@ pub struct Policy {
     /// The first entry for a rule counts.
     pub actions: Vec<(Rule, Action)>,
     /// The checks of `suspect-config` that are off.
-    pub silenced: Vec<Suspicion>,
+    pub silenced: Vec<ConfigCheck>,
     pub min_affected: Option<u64>,
     /// `None` stands for rollouts alone.
     pub covered: Option<Vec<Cover>>,

@@ -3,8 +3,8 @@
 use super::gate::{self, Demand};
 use crate::base::keys::PROTECT;
 use crate::base::text::is_go_true;
-use crate::checks::Checks;
 use crate::checks::context::Context;
+use crate::checks::{Checks, DeletionEffects};
 use crate::describe::functions::Member;
 use crate::outcome::forecast::Certainty;
 use crate::outcome::note::Note;
@@ -23,8 +23,15 @@ pub fn protection(context: Context<'_>) -> Option<Note> {
     })
 }
 
+pub fn effects(context: Context<'_>, checks: &Checks) -> DeletionEffects {
+    let effects = checks.deletion.map(|check| check(context));
+    effects.unwrap_or_default()
+}
+
 pub struct Deletion {
     pub losses: Vec<Loss>,
+    /// What the system adds about the way in which the members go.
+    pub notes: Vec<Note>,
     /// Why the members could not be listed.
     pub incomplete: Option<Note>,
     pub demand: Demand,
@@ -51,14 +58,18 @@ impl Deletion {
             Some(members @ [_, ..]) => kind.member_pools(write.new, write, members),
             _ => kind.pools(write.new, write),
         };
-        let losses = loss::deletion(&pools, certainty);
+        let DeletionEffects { held, mut notes } = effects(context, checks);
+        let mut losses = loss::deletion(&pools, certainty, held);
+        let demand = is_gated.then(|| gate::of_deletion(context, &losses));
+        // Emptying a pool first is the safe way to delete it, and deserves no warning.
+        losses.retain(|loss| loss.count != Some(0));
+        if losses.is_empty() {
+            notes.clear();
+        }
         Deletion {
-            demand: if is_gated {
-                gate::of_deletion(context, &losses)
-            } else {
-                Demand::default()
-            },
+            demand: demand.unwrap_or_default(),
             losses,
+            notes,
             incomplete,
         }
     }

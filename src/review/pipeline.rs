@@ -87,7 +87,7 @@ impl<'a> Pipeline<'a> {
         }
         if self.old.is_some() && self.report.denies() {
             self.report
-                .add_to_denial((kind.checks.aftermath)(self.context(kind)));
+                .add_to_denial((kind.checks.recovery_steps)(self.context(kind)));
         }
     }
 
@@ -127,13 +127,17 @@ impl<'a> Pipeline<'a> {
             || identity::is_garbage_collector(self.request.username())
             || self.new.is_terminating()
             || (kind.checks.is_being_moved)(&self.new);
-        if is_routine || kind.description().pools.is_empty() {
+        if is_routine {
             return;
         }
-        self.report
-            .add_all(deletion::protection(self.context(kind)));
-        if !kind.description().owns_members {
-            return;
+        let has_pools = !kind.description().pools.is_empty();
+        if has_pools {
+            self.report
+                .add_all(deletion::protection(self.context(kind)));
+        }
+        if !has_pools || !kind.description().owns_members {
+            let effects = deletion::effects(self.context(kind), kind.checks);
+            return self.report.add_all(effects.notes);
         }
         if let Err(error) = self.read(kind) {
             return self.give_up(kind, &error, standing);
@@ -142,6 +146,7 @@ impl<'a> Pipeline<'a> {
         self.report.add_all(deletion.incomplete);
         self.demand(deletion.demand);
         self.announce(&[], &deletion.losses);
+        self.report.add_all(deletion.notes);
     }
 
     fn guard_finalizers(&mut self, kind: KnownKind<'a>, standing: Standing) {

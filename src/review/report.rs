@@ -23,7 +23,7 @@ impl<'p> Report<'p> {
     }
 
     pub fn add(&mut self, mut note: Note) {
-        if let Some(check) = note.suspicion {
+        if let Some(check) = note.check {
             if self.policy.silenced.contains(&check) {
                 return;
             }

@@ -69,13 +69,13 @@ fn shrunk(old: &Pool<'_>, new: &Pool<'_>) -> Option<Loss> {
     })
 }
 
-pub fn deletion(pools: &[Pool<'_>], certainty: Certainty) -> Vec<Loss> {
+pub fn deletion(pools: &[Pool<'_>], certainty: Certainty, held: Option<&'static str>) -> Vec<Loss> {
     let loss = |pool: &Pool<'_>| Loss {
         pool: pool.name.clone(),
         unit: pool.rules.unit,
         count: pool.count,
         certainty,
-        held: None,
+        held: held.map(Text::Static),
         path: String::new(),
         cause: "the object is deleted".to_owned(),
     };

@@ -16,6 +16,9 @@ use crate::outcome::rules::Rule;
 pub fn forecast_notes(rollouts: &[Rollout]) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut worst_first: Vec<_> = rollouts.iter().collect();
+    // Removing a pool that is already empty takes nothing away.
+    worst_first
+        .retain(|rollout| (rollout.impact.effect, rollout.count) != (Effect::Remove, Some(0)));
     worst_first.sort_by_key(|rollout| Reverse((rollout.impact, rollout.count.unwrap_or(u64::MAX))));
     // A listener's line need not repeat the fields of its runners' line.
     let mut of_runners = BTreeSet::new();
@@ -88,8 +91,10 @@ fn impact_note(rollout: &Rollout, impact: Impact, of_runners: &BTreeSet<&str>) -
         rollout.pool,
         predicate(impact, rollout.unit)
     );
-    if let Some(count) = rollout.count.filter(|_| rollout.unit != Unit::Listeners) {
-        message += &format!(" (up to {})", rollout.unit.counted(count));
+    match rollout.count.filter(|_| rollout.unit != Unit::Listeners) {
+        Some(0) => message += &format!(" (it has no {} now)", rollout.unit.plural()),
+        Some(count) => message += &format!(" (up to {})", rollout.unit.counted(count)),
+        None => {}
     }
     if let Some(reason) = rollout.held(impact) {
         message += &format!(", deferred {reason}");

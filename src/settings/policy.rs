@@ -12,9 +12,9 @@ use crate::describe::format::written::{Scalar, ShortOrLong};
 use crate::json::path::{item_path, member_path};
 use crate::kube::identity::is_pattern;
 use crate::kube::resource::Resource;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::policy::{Identities, Policy};
 use crate::outcome::rules::{Action, Rule};
-use crate::outcome::suspicions::Suspicion;
 
 /// The keys that the top level and a scope have in common.
 struct Keys<'s> {
@@ -119,7 +119,7 @@ fn set_rules(
 fn set_rule(policy: &mut Policy, id: &str, value: &Scalar, at: &str) -> Result<(), Problem> {
     let path = member_path(at, id);
     let unknown = |unknown| Problem::within(at, &path, unknown);
-    if let Some(check) = Suspicion::from_id(id).transpose().map_err(unknown)? {
+    if let Some(check) = ConfigCheck::from_id(id).transpose().map_err(unknown)? {
         policy.silenced.retain(|other| *other != check);
         if action_of(Rule::SuspectConfig, value, &path)? == Action::Off {
             policy.silenced.push(check);

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 
 use super::spec::SettingsSpec;
 use crate::kube::resource::Resource;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 /// The JSON Schema of the settings, derived from the types that read them.
 pub fn settings_schema() -> Value {
@@ -42,9 +42,9 @@ pub(super) fn rules(_: &mut SchemaGenerator) -> Schema {
         (id, schema)
     };
     let of_rule = |rule: &Rule| property(rule.id().to_owned(), rule.summary(), *rule);
-    let of_check = |check: &Suspicion| property(check.id(), check.summary(), Rule::SuspectConfig);
+    let of_check = |check: &ConfigCheck| property(check.id(), check.summary(), Rule::SuspectConfig);
     let rules = Rule::ALL.iter().map(of_rule);
-    let properties = Map::from_iter(rules.chain(Suspicion::ALL.iter().map(of_check)));
+    let properties = Map::from_iter(rules.chain(ConfigCheck::ALL.iter().map(of_check)));
     json_schema!({"type": "object", "properties": properties})
 }
 

@@ -4,7 +4,7 @@ use crate::checks::faults::Faults;
 use crate::checks::pod::part::Part;
 use crate::json::Json;
 use crate::kube::object::Object;
-use crate::outcome::suspicions::Suspicion;
+use crate::outcome::config_checks::ConfigCheck;
 
 /// The container hook names a job's pod after this much of the runner's.
 const HOOK_NAME_CHARS: usize = 54;
@@ -21,7 +21,7 @@ pub fn stock_image(image: &Part<'_>, container: &Json<'_>, faults: &mut Faults) 
             .all(|key| container.get(key).items().is_empty())
     {
         let text = "starts no runner by itself, so each pod exits at once; give its container command: [/home/runner/run.sh]";
-        faults.add(Suspicion::RunnerCommand, &image.path, text);
+        faults.add(ConfigCheck::RunnerCommand, &image.path, text);
     }
 }
 
@@ -33,7 +33,7 @@ pub fn hook_pod_name(
     faults: &mut Faults,
 ) {
     if pool.name().len() + infix_chars >= HOOK_NAME_CHARS {
-        faults.add(Suspicion::JobPodName, "metadata.name", text);
+        faults.add(ConfigCheck::JobPodName, "metadata.name", text);
     }
 }
 

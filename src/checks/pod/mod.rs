@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use super::faults::Faults;
 use crate::json::Json;
-use crate::outcome::suspicions::Suspicion;
+use crate::outcome::config_checks::ConfigCheck;
 use part::{Part, refused};
 
 pub struct Pod<'a> {
@@ -57,7 +57,7 @@ impl<'a> Container<'a> {
         if let Some(image) = &self.image {
             image.test(fields::IMAGE, faults);
             if image.value.text().is_empty() {
-                faults.add(Suspicion::ContainerImage, &image.path, NO_IMAGE);
+                faults.add(ConfigCheck::ContainerImage, &image.path, NO_IMAGE);
             }
         }
         resources::check(&self.requests, &self.limits, faults);
@@ -171,7 +171,7 @@ impl<'a> Pod<'a> {
             if container.name.is_empty() || !taken.insert(container.name) {
                 let text =
                     "must have a name that no other container has, or every runner pod is refused";
-                faults.add(Suspicion::PodNames, &container.written.path, text);
+                faults.add(ConfigCheck::PodNames, &container.written.path, text);
             }
             container.check(&volumes, &claims, faults);
         }

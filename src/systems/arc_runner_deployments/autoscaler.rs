@@ -4,8 +4,8 @@ use super::faults::unowned_finalizers;
 use crate::checks::faults::Faults;
 use crate::json::Json;
 use crate::kube::object::Object;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 const BUSY: &str = "PercentageRunnersBusy";
 const QUEUED: &str = "TotalNumberOfQueuedAndInProgressWorkflowRuns";
@@ -26,7 +26,7 @@ pub fn faults(object: &Object<'_>) -> Faults {
     });
     if maximum.is_some() && minimum > maximum {
         faults.add(
-            Suspicion::ReplicaBounds,
+            ConfigCheck::ReplicaBounds,
             "spec.minReplicas",
             "is above spec.maxReplicas, so one of them is ignored; correct them",
         );
@@ -40,8 +40,8 @@ pub fn faults(object: &Object<'_>) -> Faults {
     match types.as_slice() {
         [] | [BUSY | QUEUED] | [BUSY, QUEUED] => {}
         [_, _, _, ..] => faults.add(Rule::AutoscalerConfig, "spec.metrics", "has more than two entries, so the autoscaler never scales; keep at most two"),
-        [BUSY | QUEUED, ""] => faults.add(Suspicion::MetricPair, "spec.metrics[1]", "has no type, so its fields are ignored, and scaling fails whenever the first metric suggests no runner; look for a stray dash"),
-        [BUSY | QUEUED, _] => faults.add(Suspicion::MetricPair, "spec.metrics", "fails whenever the first metric suggests no runner: the only valid pair is PercentageRunnersBusy, then TotalNumberOfQueuedAndInProgressWorkflowRuns"),
+        [BUSY | QUEUED, ""] => faults.add(ConfigCheck::MetricPair, "spec.metrics[1]", "has no type, so its fields are ignored, and scaling fails whenever the first metric suggests no runner; look for a stray dash"),
+        [BUSY | QUEUED, _] => faults.add(ConfigCheck::MetricPair, "spec.metrics", "fails whenever the first metric suggests no runner: the only valid pair is PercentageRunnersBusy, then TotalNumberOfQueuedAndInProgressWorkflowRuns"),
         _ => faults.add(Rule::AutoscalerConfig, "spec.metrics[0].type", "must be PercentageRunnersBusy or TotalNumberOfQueuedAndInProgressWorkflowRuns, or the autoscaler never scales"),
     }
     // ARC reads these fields of the first metric only.
@@ -57,17 +57,17 @@ pub fn faults(object: &Object<'_>) -> Faults {
             && matches!(types.as_slice(), [] | [BUSY]) =>
         {
             if object.at("spec.scheduledOverrides").items().is_empty() {
-                faults.add(Suspicion::StuckAtZero, "spec.minReplicas", "is 0 and nothing here sees a waiting job, so a pool at zero stays there; raise it, or add a workflowJob trigger or the metric TotalNumberOfQueuedAndInProgressWorkflowRuns");
+                faults.add(ConfigCheck::StuckAtZero, "spec.minReplicas", "is 0 and nothing here sees a waiting job, so a pool at zero stays there; raise it, or add a workflowJob trigger or the metric TotalNumberOfQueuedAndInProgressWorkflowRuns");
             }
         }
         [] => {}
         [trigger] if trigger.at("githubEvent.workflowJob").is_set() => {
             if busy.is_some() {
-                faults.add(Suspicion::ScaleTriggers, "spec.scaleUpTriggers", "adds runners that PercentageRunnersBusy then counts again, so the pool grows too much; use one of the two");
+                faults.add(ConfigCheck::ScaleTriggers, "spec.scaleUpTriggers", "adds runners that PercentageRunnersBusy then counts again, so the pool grows too much; use one of the two");
             }
         }
         _ => faults.add(
-            Suspicion::ScaleTriggers,
+            ConfigCheck::ScaleTriggers,
             "spec.scaleUpTriggers",
             "is ignored unless it has exactly one trigger, with githubEvent.workflowJob",
         ),

@@ -9,8 +9,8 @@ use crate::checks::pod::part::Part;
 use crate::json::Json;
 use crate::json::path::member_path;
 use crate::kube::object::Object;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 use crate::systems::arc_start::{hook_pod_name, too_long_for_hook};
 
 const RUNNER_FINALIZER: &str = "runner.actions.summerwind.dev";
@@ -48,7 +48,7 @@ pub fn runner_set(object: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
     name_length(object, &mut faults);
     if (SAFE_SET_NAME_CHARS + 1..=LABEL_VALUE_CHARS).contains(&object.name().len()) {
-        faults.add(Suspicion::RunnerSetName, "metadata.name", "has over 46 characters, so its pods' controller-revision-hash label can overflow and no pod is made; shorten it");
+        faults.add(ConfigCheck::RunnerSetName, "metadata.name", "has over 46 characters, so its pods' controller-revision-hash label can overflow and no pod is made; shorten it");
     }
     pool(object, Owner::RunnerSet, &mut faults);
     pod::check_runner_set(object, &mut faults);
@@ -71,7 +71,7 @@ pub fn runner_set(object: &Object<'_>) -> Faults {
         faults.add(Rule::RunnerTemplate, "spec.workVolumeClaimTemplate.accessModes", "must list only ReadWriteOnce or ReadWriteMany, at least one, since containerMode is kubernetes");
     }
     if Docker::of(spec).lacks_volume {
-        faults.add(Suspicion::SidecarVolume, "spec.volumeSizeLimit", "is 0 while the Docker sidecar needs that volume, so ARC makes no runner; raise or remove it");
+        faults.add(ConfigCheck::SidecarVolume, "spec.volumeSizeLimit", "is 0 while the Docker sidecar needs that volume, so ARC makes no runner; raise or remove it");
     }
     faults
 }
@@ -123,7 +123,7 @@ fn pool(object: &Object<'_>, owner: Owner, faults: &mut Faults) {
     }
     if makes_runners && !metadata.name().is_empty() {
         faults.add(
-            Suspicion::TemplateName,
+            ConfigCheck::TemplateName,
             "spec.template.metadata.name",
             "is copied to every Runner, so only one can exist; remove it",
         );

@@ -7,9 +7,9 @@ use crate::checks::faults::Faults;
 use crate::json::Json;
 use crate::kube::object::Object;
 use crate::kube::selector::{self, Operator, Requirement};
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 pub const DEPLOYMENT_NAME: &str = "runner-deployment-name";
 pub const SET_NAME: &str = "runnerset-name";
@@ -144,7 +144,7 @@ fn check_term(term: &Requirement, label: Value<'_>, owner: Owner, faults: &mut F
         (Value::Unknown, Operator::DoesNotExist) => false,
         (Value::Unknown, _) => {
             let text = "tests a value that is chosen only later, and may miss the runners; remove this term";
-            return faults.add(Suspicion::HashSelector, &term.path(PATH), text);
+            return faults.add(ConfigCheck::HashSelector, &term.path(PATH), text);
         }
     };
     if !matches {

@@ -9,9 +9,9 @@ use crate::checks::references::{self, Flaw};
 use crate::kube::object::WriteSides;
 use crate::kube::resource::Resource;
 use crate::kube::version::Version;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 const SCALE_SET_ID: &str = "runner-scale-set-id";
 
@@ -50,7 +50,7 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
     let mut add = |check, path, text| notes.push(Note::at(check, path, text));
     if write.changes(URL) {
         add(
-            Suspicion::MovedSet,
+            ConfigCheck::MovedSet,
             URL,
             "changes on a registered set, which keeps its old id at the new place; reinstall the set, unless the same place was only renamed",
         );
@@ -61,7 +61,7 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
             && is_before_0_15(write.new)
         {
             add(
-                Suspicion::SecondListener,
+                ConfigCheck::SecondListener,
                 path,
                 "is part of the listener's name, so the old listener keeps running beside the new one; delete the old AutoscalingListener",
             );
@@ -69,7 +69,7 @@ fn registration_changes(write: WriteSides<'_>) -> Vec<Note> {
     }
     if write.changes("spec.runnerScaleSetLabels") {
         add(
-            Suspicion::ScaleSetLabels,
+            ConfigCheck::ScaleSetLabels,
             "spec.runnerScaleSetLabels",
             "is sent to GitHub only at the first registration, so this change has no effect there; reinstall the set to apply it",
         );

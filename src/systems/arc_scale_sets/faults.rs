@@ -8,8 +8,8 @@ use crate::checks::pod::{NO_IMAGE, Pod, fields};
 use crate::json::Json;
 use crate::kube::object::Object;
 use crate::kube::version::Version;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 use crate::systems::arc_start::{hook_pod_name, stock_image, too_long_for_hook};
 
 /// The listener's name is 18 characters longer, and becomes a label value.
@@ -34,7 +34,7 @@ pub fn of_set(set: &Object<'_>) -> Faults {
         faults.add(Rule::VersionLabel, VERSION_PATH, "is not set, so the controller deletes this runner set; set it to the controller's version");
     }
     if set.label("argocd.argoproj.io/instance").is_set() {
-        faults.add(Suspicion::ArgoLabel, r#"metadata.labels["argocd.argoproj.io/instance"]"#, "is copied to the listener and runners, which Argo CD then prunes; track by annotation, or give the controller --exclude-label-propagation-prefix");
+        faults.add(ConfigCheck::ArgoLabel, r#"metadata.labels["argocd.argoproj.io/instance"]"#, "is copied to the listener and runners, which Argo CD then prunes; track by annotation, or give the controller --exclude-label-propagation-prefix");
     }
     target(spec, &mut faults);
     runner_pod(set, &mut faults);
@@ -62,7 +62,7 @@ fn target(spec: &Json<'_>, faults: &mut Faults) {
         );
     } else if after_scheme.is_none() || path.ends_with(".git") {
         faults.add(
-            Suspicion::GithubUrl,
+            ConfigCheck::GithubUrl,
             URL,
             "should start with https:// and not end in .git, or calls to GitHub fail",
         );
@@ -83,7 +83,7 @@ fn target(spec: &Json<'_>, faults: &mut Faults) {
         && (vault.get("type").text() != "azure_key_vault" || vault.get("azureKeyVault").is_null())
     {
         faults.add(
-            Suspicion::VaultConfig,
+            ConfigCheck::VaultConfig,
             "spec.vaultConfig",
             "needs the type azure_key_vault and an azureKeyVault block, or no listener starts",
         );
@@ -118,13 +118,13 @@ fn runner_pod(set: &Object<'_>, faults: &mut Faults) {
     let policy = pod.get("restartPolicy").text();
     if policy == "Always" || (policy.is_empty() && !chart::made_set(set)) {
         faults.add(
-            Suspicion::RestartPolicy,
+            ConfigCheck::RestartPolicy,
             "spec.template.spec.restartPolicy",
             "lets a runner restart with a spent registration; set it to Never",
         );
     }
     if pod.get("serviceAccountName").text().len() > 63 {
-        faults.add(Suspicion::AccountName, "spec.template.spec.serviceAccountName", "has over 63 characters, which is reported to break pod networking under Cilium; shorten it");
+        faults.add(ConfigCheck::AccountName, "spec.template.spec.serviceAccountName", "has over 63 characters, which is reported to break pod networking under Cilium; shorten it");
     }
 }
 
@@ -133,7 +133,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
     for container in written.items("containers") {
         if container.value.get("image").text().is_empty() && container.name() != "listener" {
             faults.add(
-                Suspicion::ContainerImage,
+                ConfigCheck::ContainerImage,
                 &container.at("image").path,
                 NO_IMAGE,
             );
@@ -146,7 +146,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
         && is_at_least(set, Version(0, 14, 0))
     {
         faults.add(
-            Suspicion::ListenerOs,
+            ConfigCheck::ListenerOs,
             "spec.listenerTemplate.spec.nodeSelector",
             "replaces the default kubernetes.io/os: linux instead of adding to it; add that entry",
         );
@@ -163,7 +163,7 @@ fn listener(set: &Object<'_>, faults: &mut Faults) {
             && is_before_0_15(set)
         {
             faults.add(
-                Suspicion::MetadataBlock,
+                ConfigCheck::MetadataBlock,
                 path,
                 "has no annotations, on which the controller panics and no runner starts; add at least one",
             );

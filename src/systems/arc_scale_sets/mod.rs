@@ -1,12 +1,12 @@
 //! ARC's `actions.github.com` API, and the objects that its chart makes.
 
-mod aftermath;
 mod chart;
 mod cleanup;
 mod consequences;
 mod delivery;
 mod faults;
 pub mod functions;
+mod recovery;
 mod referenced;
 mod rotation;
 mod secrets;
@@ -18,7 +18,7 @@ pub static RUNNER_SET: Checks = Checks {
     edits: &[chart::protect_set, cleanup::complete, rotation::track],
     faults: faults::of_set,
     consequences: consequences::of_set,
-    aftermath: aftermath::of_denial,
+    recovery_steps: recovery::steps,
     must_be_created: chart::made_set,
     ..Checks::NONE
 };
@@ -30,10 +30,12 @@ pub static CHART_OBJECT: Checks = Checks {
 
 pub static SECRET: Checks = Checks {
     consequences: referenced::of_secret,
+    deletion: Some(referenced::of_deleted_secret),
     ..Checks::NONE
 };
 
 pub static CONFIG_MAP: Checks = Checks {
     consequences: referenced::of_certificate,
+    deletion: Some(referenced::of_deleted_certificate),
     ..Checks::NONE
 };

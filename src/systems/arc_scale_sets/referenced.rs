@@ -1,12 +1,12 @@
-//! Edits of the Secrets and ConfigMaps that runner sets name.
+//! Edits and deletions of the Secrets and ConfigMaps that runner sets name.
 
 use super::delivery::{self, Delivery};
 use super::rotation::delivery_for;
 use super::secrets;
 use crate::base::text::quoted_list;
-use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::checks::credentials::{self, TRACKED};
+use crate::checks::{Consequences, DeletionEffects, references};
 use crate::describe::functions::Member;
 use crate::kube::object::Object;
 use crate::kube::resource::Resource;
@@ -14,25 +14,61 @@ use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
 
 const RULE: Rule = Rule::CredentialsChanged;
+const PROTECTION: &str = "actions.github.com/cleanup-protection";
+
+/// Whether a set names the object of this name.
+type Uses = fn(&Object<'_>, &str) -> bool;
+
+fn uses_secret(set: &Object<'_>, name: &str) -> bool {
+    secrets::paths(set).any(|path| set.at(path).text() == name)
+}
+
+fn uses_certificate(set: &Object<'_>, name: &str) -> bool {
+    let reference = set.at("spec.githubServerTLS.certificateFrom.configMapKeyRef");
+    reference.name() == name
+}
 
 pub fn of_secret(context: Context<'_>) -> Consequences {
-    let mut consequences = of_content(context, |set, name| {
-        secrets::paths(set).any(|path| set.at(path).text() == name)
-    });
+    let mut consequences = of_content(context, uses_secret);
     consequences.notes.extend(credentials::blindness(context));
     consequences
 }
 
 pub fn of_certificate(context: Context<'_>) -> Consequences {
-    of_content(context, |set, name| {
-        set.at("spec.githubServerTLS.certificateFrom.configMapKeyRef")
-            .name()
-            == name
-    })
+    of_content(context, uses_certificate)
+}
+
+pub fn of_deleted_secret(context: Context<'_>) -> DeletionEffects {
+    of_deletion(context, uses_secret)
+}
+
+pub fn of_deleted_certificate(context: Context<'_>) -> DeletionEffects {
+    of_deletion(context, uses_certificate)
+}
+
+fn of_deletion(context: Context<'_>, uses: Uses) -> DeletionEffects {
+    let deleted = context.write.new;
+    // The chart's finalizer keeps the object until its set is gone.
+    if deleted.finalizers().holds(PROTECTION) {
+        return DeletionEffects::default();
+    }
+    // A set that is being deleted still has to deregister at GitHub.
+    let query = context.neighbours().with_terminating();
+    let sets = context.list_if_served(
+        Resource::AutoscalingRunnerSets,
+        &query,
+        Rule::MissingReference,
+    );
+    references::still_in_use(
+        sets,
+        Resource::AutoscalingRunnerSets,
+        &|set| uses(set, deleted.name()),
+        "without it no runner can register, and the deletion of a set never ends; create it again, or delete the sets first and wait until they are gone",
+    )
 }
 
 /// Says who uses an edited or re-created object, and how to get its content to them.
-fn of_content(context: Context<'_>, uses: fn(&Object<'_>, &str) -> bool) -> Consequences {
+fn of_content(context: Context<'_>, uses: Uses) -> Consequences {
     let (edited, is_created) = (context.write.new, context.write.old.is_none());
     let consents = TRACKED.is_on(edited) && context.cluster.allows(Resource::Secrets);
     if !(credentials::is_edited(context.write, None)

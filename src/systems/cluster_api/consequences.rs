@@ -9,9 +9,9 @@ use crate::json::Json;
 use crate::json::path::item_path;
 use crate::kube::identity::is_person;
 use crate::kube::object::{Object, WriteSides};
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 pub const OWNED_BY_TOPOLOGY: &str = "topology.cluster.x-k8s.io/owned";
 
@@ -96,7 +96,7 @@ fn replicas_dropped(write: WriteSides<'_>) -> Option<Note> {
     (write.new.at(PATH).is_null() && is_autoscaled != [true, true]).then(|| {
         let text = format!("is left out, so it falls from {was} to 1");
         let help = "set it, or for the autoscaler set both its min-size and max-size annotations";
-        Note::at(Suspicion::ReplicasDropped, PATH, &text).with_help([help])
+        Note::at(ConfigCheck::ReplicasDropped, PATH, &text).with_help([help])
     })
 }
 
@@ -104,7 +104,7 @@ fn idle_rollout_time(write: WriteSides<'_>) -> Option<Note> {
     const PATH: &str = "spec.topology.rolloutAfter";
     let is_new = write.new.at(PATH).is_set() && (write.old.is_none() || write.changes(PATH));
     let text = "does nothing; set rollout.after on the control plane or on a worker instead";
-    is_new.then(|| Note::at(Suspicion::TopologyRolloutAfter, PATH, text))
+    is_new.then(|| Note::at(ConfigCheck::TopologyRolloutAfter, PATH, text))
 }
 
 pub fn reverted_edit(context: Context<'_>) -> Option<Note> {
@@ -122,5 +122,5 @@ pub fn reverted_edit(context: Context<'_>) -> Option<Note> {
     let text = format!(
         "is written for a {owner}, whose controller puts back every field that it sets, so machines may roll twice; edit the {owner} instead"
     );
-    Some(Note::at(Suspicion::OwnedObject, "spec", &text))
+    Some(Note::at(ConfigCheck::OwnedObject, "spec", &text))
 }

@@ -9,9 +9,9 @@ use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::json::Json;
 use crate::kube::object::WriteSides;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 type Pair<'a> = (&'a Json<'a>, &'a Json<'a>);
 
@@ -57,7 +57,7 @@ fn hidden_kubelet(write: WriteSides<'_>, pairs: &[Pair<'_>]) -> Option<Note> {
         "does not reach a pool with its own kubelet block; edit it there too: {}",
         quoted_list(&hidden)
     );
-    (!hidden.is_empty()).then(|| Note::at(Suspicion::HiddenKubelet, PATH, &text))
+    (!hidden.is_empty()).then(|| Note::at(ConfigCheck::HiddenKubelet, PATH, &text))
 }
 
 fn released_edits(write: WriteSides<'_>) -> Option<Note> {
@@ -74,5 +74,5 @@ fn implied_operation(Context { write, policy, .. }: Context<'_>) -> Option<Note>
     let has_implied = |shoot| Operations::of(shoot, NOW).has_implied();
     let text = "has a rotation that rotate-credentials-start covers, and the gate would ask for a second token once Gardener drops it; leave it out";
     (has_implied(write.new) && !has_implied(write.stored()))
-        .then(|| Note::at(Suspicion::ImpliedOperation, NOW_PATH, text))
+        .then(|| Note::at(ConfigCheck::ImpliedOperation, NOW_PATH, text))
 }

@@ -8,7 +8,7 @@ use crate::checks::faults::Faults;
 use crate::json::path::member_path;
 use crate::kube::object::Object;
 use crate::kube::version::Version;
-use crate::outcome::suspicions::Suspicion;
+use crate::outcome::config_checks::ConfigCheck;
 
 pub fn node_pool(pool: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
@@ -19,11 +19,11 @@ pub fn node_pool(pool: &Object<'_>) -> Faults {
         && replace.get("strategy").text() == "RollingUpdate"
         && replace.get("rollingUpdate").is_null()
     {
-        faults.add(Suspicion::RollingUpdate, "spec.management.replace.rollingUpdate", "is not set although the strategy is RollingUpdate, so the pool stops reconciling; add it");
+        faults.add(ConfigCheck::RollingUpdate, "spec.management.replace.rollingUpdate", "is not set although the strategy is RollingUpdate, so the pool stops reconciling; add it");
     }
     if tag_version(pool.at(RELEASE)).is_some_and(|version| version < Version(4, 14, 0)) {
         faults.add(
-            Suspicion::OldRelease,
+            ConfigCheck::OldRelease,
             RELEASE,
             "looks older than 4.14, which stops the pool; use a supported release",
         );
@@ -37,7 +37,7 @@ pub fn cluster(cluster: &Object<'_>) -> Faults {
     vm_patch(cluster, &mut faults);
     if cluster.at(pull_secret::NAME).text().is_empty() {
         faults.add(
-            Suspicion::NoPullSecret,
+            ConfigCheck::NoPullSecret,
             pull_secret::NAME,
             "is not set, so every pool stops reconciling, scaling included; name the pull Secret",
         );
@@ -49,7 +49,7 @@ fn pause(object: &Object<'_>, faults: &mut Faults) {
     let until = object.at(PAUSED_UNTIL).text();
     if !(until.is_empty() || is_go_true(until) || is_go_false(until) || is_time(until)) {
         faults.add(
-            Suspicion::PausedUntil,
+            ConfigCheck::PausedUntil,
             PAUSED_UNTIL,
             "is neither \"true\", \"false\" nor an RFC 3339 time, so nothing is paused",
         );
@@ -62,7 +62,7 @@ fn vm_patch(object: &Object<'_>, faults: &mut Faults) {
     let is_read = patch.is_set() && object.at("spec.platform.type").text() == "KubeVirt";
     if is_read && patch_operations(patch).is_none() {
         faults.add(
-            Suspicion::VmPatch,
+            ConfigCheck::VmPatch,
             &member_path("metadata.annotations", KEY),
             "is no JSON list of patch operations, so no machine template can be built; correct or remove it",
         );

@@ -13,10 +13,10 @@ use crate::describe::functions::Member;
 use crate::json::{self, Json, Plan};
 use crate::kube::object::Object;
 use crate::kube::resource::Resource;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::forecast::Effect;
 use crate::outcome::note::{Level, Note};
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 const RULE: Rule = Rule::CredentialsChanged;
 pub const NAME: &str = "spec.pullSecret.name";
@@ -178,5 +178,5 @@ pub fn needless_rename(
         Some(credentials::data(&secret).get(KEY).to_json())
     });
     let text = "names a Secret with the same content as the old one, and still rolls every pool; keep the old name, unless this delivers an earlier edit";
-    (before? == after?).then(|| Note::at(Suspicion::PullSecretCopy, NAME, text))
+    (before? == after?).then(|| Note::at(ConfigCheck::PullSecretCopy, NAME, text))
 }

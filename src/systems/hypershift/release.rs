@@ -6,9 +6,9 @@ use crate::describe::functions::Side;
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::resource::Resource;
 use crate::kube::version::Version;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 /// Minors on one line, on which 5.0 is 4.23.
 fn minor(Version(major, minor, _): Version) -> u64 {
@@ -44,7 +44,7 @@ pub fn downgrade(write: WriteSides<'_>) -> Option<Note> {
     let old = write.old.filter(|_| write.changes(RELEASE))?;
     let current = running(old).map(minor).or(release_minor(old))?;
     let text = "looks like a minor downgrade, which stops the pool; make a new NodePool instead";
-    (release_minor(write.new)? < current).then(|| Note::at(Suspicion::Downgrade, RELEASE, text))
+    (release_minor(write.new)? < current).then(|| Note::at(ConfigCheck::Downgrade, RELEASE, text))
 }
 
 pub fn version_skew(context: Context<'_>) -> Option<Note> {
@@ -65,5 +65,5 @@ pub fn version_skew(context: Context<'_>) -> Option<Note> {
         }
         Some(_) => return None,
     };
-    Some(Note::at(Suspicion::VersionSkew, RELEASE, text))
+    Some(Note::at(ConfigCheck::VersionSkew, RELEASE, text))
 }

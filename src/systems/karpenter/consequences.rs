@@ -6,9 +6,9 @@ use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::json::Json;
 use crate::kube::object::{Object, WriteSides};
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 const REPLICAS: &str = "spec.replicas";
 
@@ -27,7 +27,7 @@ pub fn of_ec2_node_class(context: Context<'_>) -> Consequences {
     let [old, new] = [context.write.stored(), context.write.new].map(|class| class.at(AMI_TERMS));
     let is_unpinned = is_pinned_alias(old) && alias(new).is_some() && !is_pinned_alias(new);
     let text = "follows @latest now, so each image release will replace every node, with no write to review; pin a version to choose when";
-    let note = is_unpinned.then(|| Note::at(Suspicion::LatestImage, AMI_TERMS, text));
+    let note = is_unpinned.then(|| Note::at(ConfigCheck::LatestImage, AMI_TERMS, text));
     note.into_iter().collect()
 }
 
@@ -54,7 +54,7 @@ fn empty_budgets(write: WriteSides<'_>) -> Option<Note> {
             .then_some("has a budget with empty reasons, which limits nothing; leave reasons out to cover them all")
     };
     let text = flaw(write.new).filter(|text| write.old.and_then(flaw) != Some(text))?;
-    Some(Note::at(Suspicion::EmptyBudgets, BUDGETS, text))
+    Some(Note::at(ConfigCheck::EmptyBudgets, BUDGETS, text))
 }
 
 fn scaled_to_zero(write: WriteSides<'_>) -> Option<Note> {

@@ -7,7 +7,7 @@ use super::functions::whole_amount;
 use crate::checks::faults::Faults;
 use crate::json::path::item_path;
 use crate::kube::object::Object;
-use crate::outcome::suspicions::Suspicion;
+use crate::outcome::config_checks::ConfigCheck;
 
 pub fn node_pool(pool: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
@@ -22,14 +22,14 @@ pub fn node_pool(pool: &Object<'_>) -> Faults {
         }
         if has_repeat {
             let text = "repeats a taint's key and effect, so the NodePool is not ready and launches nothing; keep one across taints and startupTaints";
-            faults.add(Suspicion::RepeatedTaint, path, text);
+            faults.add(ConfigCheck::RepeatedTaint, path, text);
         }
     }
     for (position, budget) in budgets::all(pool).iter().enumerate() {
         if budgets::has_broken_schedule(budget) {
             let text = "is no valid cron schedule, so no node is replaced or consolidated; it takes five fields, and Sunday is 0";
             let path = item_path(BUDGETS, position) + ".schedule";
-            faults.add(Suspicion::BudgetSchedule, &path, text);
+            faults.add(ConfigCheck::BudgetSchedule, &path, text);
         }
     }
     let replicas = pool.at("spec.replicas").count().filter(|count| *count > 0);
@@ -39,7 +39,7 @@ pub fn node_pool(pool: &Object<'_>) -> Faults {
         .is_some_and(|(replicas, limit)| limit <= replicas)
     {
         let text = "is not above replicas, so there is no room to replace a drifted node; raise it";
-        faults.add(Suspicion::NodeLimit, "spec.limits.nodes", text);
+        faults.add(ConfigCheck::NodeLimit, "spec.limits.nodes", text);
     }
     faults
 }

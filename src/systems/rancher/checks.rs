@@ -7,9 +7,9 @@ use crate::checks::faults::Faults;
 use crate::json::Json;
 use crate::json::path::item_path;
 use crate::kube::object::Object;
+use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
-use crate::outcome::suspicions::Suspicion;
 
 const VERSION: &str = "spec.kubernetesVersion";
 /// Each role's field, and what follows when no machine has it.
@@ -36,12 +36,12 @@ pub fn faults(cluster: &Object<'_>) -> Faults {
     let mut faults = Faults::default();
     if cluster.at("spec.rkeConfig").is_set() && cluster.at(VERSION).text().is_empty() {
         let text = "is not set, so the Cluster stops reconciling; name an RKE2 or K3s version";
-        faults.add(Suspicion::NoVersion, VERSION, text);
+        faults.add(ConfigCheck::NoVersion, VERSION, text);
     }
     for pool in cluster.at(POOLS).items() {
         if !ROLES.iter().any(|(role, _)| pool.get(role).is_true()) {
             let text = "has no role, so the whole Cluster stops reconciling; set etcdRole, controlPlaneRole or workerRole";
-            faults.add(Suspicion::NoRole, &item_path(POOLS, pool.name()), text);
+            faults.add(ConfigCheck::NoRole, &item_path(POOLS, pool.name()), text);
         }
     }
     faults
@@ -58,7 +58,7 @@ pub fn consequences(context: Context<'_>) -> Consequences {
     for path in CONCURRENCIES {
         if new.at(path).text() == "0" && old.at(path).text() != "0" {
             let text = "is 0 now, which means all machines at once; use 1 or a percentage";
-            notes.push(Note::at(Suspicion::ZeroConcurrency, path, text));
+            notes.push(Note::at(ConfigCheck::ZeroConcurrency, path, text));
         }
     }
     let is_paused = |pool: &Json<'_>| pool.get("paused").is_true();

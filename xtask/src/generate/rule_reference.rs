@@ -1,6 +1,6 @@
 //! `docs/reference/rules.md`.
 
-use poolwarden::{Rule, Suspicion};
+use poolwarden::{ConfigCheck, Rule};
 
 use super::files::NOTICE;
 
@@ -36,7 +36,7 @@ fn section(rule: Rule) -> String {
     let mut text = format!("\n## {}\n\n{}\n", rule.id(), rule.explanation().trim());
     if rule == Rule::SuspectConfig {
         text += "\n| Check | Finds |\n|---|---|\n";
-        for check in Suspicion::ALL {
+        for check in ConfigCheck::ALL {
             text += &format!("| `{}` | {} |\n", check.id(), check.summary());
         }
     }

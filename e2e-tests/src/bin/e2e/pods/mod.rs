@@ -6,7 +6,7 @@ mod pools;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use poolwarden::{Finding, Rule, Suspicion};
+use poolwarden::{ConfigCheck, Finding, Rule};
 use poolwarden_e2e::cluster::{Api, User};
 use poolwarden_testkit::Case;
 use serde_json::Value;
@@ -60,9 +60,9 @@ pub fn agree_with_a_dry_run(stage: &Stage) -> Result<String> {
 }
 
 fn foretells_refusal(finding: &Finding) -> bool {
-    let is_of = |check: &Suspicion| finding.message.contains(&check.id());
+    let is_of = |check: &ConfigCheck| finding.message.contains(&check.id());
     finding.rule == Rule::PodRefused
-        || [Suspicion::ContainerImage, Suspicion::PodNames]
+        || [ConfigCheck::ContainerImage, ConfigCheck::PodNames]
             .iter()
             .any(is_of)
 }

@@ -4,30 +4,30 @@ use super::rules::Rule;
 use crate::base::unknown_name::UnknownName;
 
 /// Each check: the part of its id after the rule's, and what it finds.
-macro_rules! suspicions {
+macro_rules! config_checks {
     ($($variant:ident $name:literal $summary:literal,)*) => {
         /// One check of [`Rule::SuspectConfig`].
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         #[non_exhaustive]
-        pub enum Suspicion {
+        pub enum ConfigCheck {
             $(#[doc = $summary] $variant,)*
         }
 
-        impl Suspicion {
+        impl ConfigCheck {
             /// Every check.
-            pub const ALL: &[Suspicion] = &[$(Suspicion::$variant),*];
+            pub const ALL: &[ConfigCheck] = &[$(ConfigCheck::$variant),*];
             const NAMES: &[&str] = &[$($name),*];
 
             /// What it finds, in one sentence.
             pub fn summary(self) -> &'static str {
-                match self { $(Suspicion::$variant => $summary,)* }
+                match self { $(ConfigCheck::$variant => $summary,)* }
             }
         }
     };
 }
 
 // The names are public, so none is ever renamed or removed. The order is that of the manual.
-suspicions! {
+config_checks! {
     // Both of ARC's APIs.
     ContainerImage "container-image" "A container without an image.",
     PodNames "pod-names" "A container's name that is missing or used twice.",
@@ -90,14 +90,14 @@ suspicions! {
 
 const PREFIX: &str = "suspect-config/";
 
-impl Suspicion {
+impl ConfigCheck {
     /// Its name in settings and messages, such as `suspect-config/restart-policy`.
     pub fn id(self) -> String {
         [PREFIX, Self::NAMES.get(self as usize).unwrap_or(&"")].concat()
     }
 
     /// The check with this id. `None` if the id is not of the form `suspect-config/…`.
-    pub fn from_id(id: &str) -> Option<Result<Suspicion, UnknownName>> {
+    pub fn from_id(id: &str) -> Option<Result<ConfigCheck, UnknownName>> {
         let name = id.strip_prefix(PREFIX)?;
         let mut named = Self::ALL.iter().zip(Self::NAMES);
         let found = named.find_map(|(check, known)| (*known == name).then_some(*check));
@@ -109,23 +109,20 @@ impl Suspicion {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Topic {
     pub rule: Rule,
-    pub suspicion: Option<Suspicion>,
+    pub check: Option<ConfigCheck>,
 }
 
 impl From<Rule> for Topic {
     fn from(rule: Rule) -> Self {
-        Topic {
-            rule,
-            suspicion: None,
-        }
+        Topic { rule, check: None }
     }
 }
 
-impl From<Suspicion> for Topic {
-    fn from(suspicion: Suspicion) -> Self {
+impl From<ConfigCheck> for Topic {
+    fn from(check: ConfigCheck) -> Self {
         Topic {
             rule: Rule::SuspectConfig,
-            suspicion: Some(suspicion),
+            check: Some(check),
         }
     }
 }

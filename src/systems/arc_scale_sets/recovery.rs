@@ -7,7 +7,7 @@ use super::chart::{self, PROTECTED, Protected};
 use crate::base::text::shell_word;
 use crate::checks::context::Context;
 
-pub fn of_denial(Context { write, request, .. }: Context<'_>) -> Vec<String> {
+pub fn steps(Context { write, request, .. }: Context<'_>) -> Vec<String> {
     let set = write.new;
     let name_of = |row: &Protected| set.annotation(row.annotation).text();
     let is_stranded = |row: &&Protected| {
