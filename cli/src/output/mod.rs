@@ -2,6 +2,8 @@
 
 pub(crate) mod escape;
 mod markdown;
+#[cfg(feature = "cluster")]
+mod progress;
 mod sections;
 mod text;
 
@@ -11,6 +13,8 @@ use crate::report::Report;
 use crate::report::assessment::{Assessment, Removal, View};
 
 pub use escape::printable;
+#[cfg(feature = "cluster")]
+pub use progress::Progress;
 
 /// Findings by file and line, a table of pools for each object, and a summary.
 pub fn text(report: &Report, with_colour: bool) -> String {
