@@ -47,18 +47,20 @@ mod rollout;
 mod settings;
 mod systems;
 
+pub use api::approval::ApprovalTerms;
 pub use api::kinds::KindInfo;
 pub use api::pools::{PoolInfo, UnreadableObject, pools};
 #[cfg(feature = "reference")]
 pub use api::reference;
 pub use api::{lookup, protocol, registry};
 pub use base::problem::Problem;
+pub use base::text::shell_word;
 pub use base::unknown_name::UnknownName;
 pub use base::{keys, limits};
 pub use kube::quantity::printed_quantity;
 pub use kube::request::{InvalidRequest, Request};
-pub use outcome::config_checks::{ConfigCheck, ConfigCheck as Suspicion};
-pub use outcome::forecast::{Certainty, Effect, ForecastEntry, ForecastEntry as Entry};
+pub use outcome::config_checks::ConfigCheck;
+pub use outcome::forecast::{Certainty, Effect, ForecastEntry};
 pub use outcome::rules::{Action, Rule};
 pub use outcome::verdict::{Finding, Verdict};
 pub use review::review;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use poolwarden::{Certainty, Entry, Request, Settings, lookup::Snapshot, review};
+use poolwarden::{Certainty, ForecastEntry, Request, Settings, lookup::Snapshot, review};
 use serde_json::{Value, json};
 
 use crate::record::Edit;
@@ -36,7 +36,7 @@ impl Flaw {
 }
 
 /// What the policy forecasts for a person's update, without lookups.
-pub fn forecast(old: &Value, new: &Value, settings: &Settings) -> Result<Vec<Entry>> {
+pub fn forecast(old: &Value, new: &Value, settings: &Settings) -> Result<Vec<ForecastEntry>> {
     let (group, version) = (old["apiVersion"].as_str())
         .and_then(|api| api.split_once('/'))
         .context("the base has no API group")?;
@@ -55,10 +55,11 @@ pub fn forecast(old: &Value, new: &Value, settings: &Settings) -> Result<Vec<Ent
 }
 
 /// A forecast of an effect that is not `visible` to the oracle is neither right nor wrong.
-pub fn flaws(edit: &Edit, forecast: &[Entry], visible: &[String]) -> BTreeSet<Flaw> {
+pub fn flaws(edit: &Edit, forecast: &[ForecastEntry], visible: &[String]) -> BTreeSet<Flaw> {
     let mut flaws = BTreeSet::new();
     for (pool, effect) in edit.rolls.iter().chain(&edit.partly) {
-        let foresees = |entry: &&Entry| entry.pool == *pool && entry.effect.as_str() == effect;
+        let foresees =
+            |entry: &&ForecastEntry| entry.pool == *pool && entry.effect.as_str() == effect;
         flaws.extend(match forecast.iter().find(foresees) {
             None => Some(Flaw::Missed),
             Some(entry) => (entry.certainty == Certainty::May).then_some(Flaw::OnlyMay),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result};
-use poolwarden::{Entry, Settings};
+use poolwarden::{ForecastEntry, Settings};
 
 use crate::grade::{Flaw, flaws, forecast};
 use crate::record::{Base, Edit, Record};
@@ -16,7 +16,7 @@ pub struct Disagreement<'r> {
     pub flaw: Flaw,
     pub base: &'r Base,
     pub edit: &'r Edit,
-    pub forecast: Vec<Entry>,
+    pub forecast: Vec<ForecastEntry>,
 }
 
 pub struct Replay<'r> {

@@ -33,6 +33,8 @@ pub struct KindInfo<'s> {
     pub is_declared: bool,
     /// Whether its objects have pools.
     pub has_pools: bool,
+    /// Whether the members of those pools go away with the object. A node class only shapes them.
+    pub owns_members: bool,
     /// Whether a DELETE of its objects is judged.
     pub judges_deletion: bool,
     /// The top-level keys, besides `metadata`, in which a requester can change a pool.
@@ -61,6 +63,7 @@ impl<'s> KindInfo<'s> {
             is_cluster_scoped: description.is_cluster_scoped,
             is_declared: kind.system.is_none(),
             has_pools: !description.pools.is_empty(),
+            owns_members: description.owns_members && kind.labels.is_empty(),
             judges_deletion: !description.pools.is_empty() || kind.checks.deletion.is_some(),
             sections: description.configuration_sections().collect(),
             reads_top_level: description.reads_top_level,

@@ -1,5 +1,6 @@
 //! Layer 11: the public paths, and what only callers outside the crate need.
 
+pub mod approval;
 mod audit_annotations;
 pub mod kinds;
 pub mod lookup;

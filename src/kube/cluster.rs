@@ -73,7 +73,7 @@ impl<'r> Cluster<'r> {
         from: &Object<'_>,
         name: &str,
     ) -> Option<Result<Object<'_>, Failure>> {
-        self.allows(resource).then(|| {
+        self.if_possible(resource, || {
             // The host puts the name into a URL path.
             if !is_object_name(name) {
                 return Err(Failure::NotFound);
@@ -94,10 +94,19 @@ impl<'r> Cluster<'r> {
         resource: Resource,
         query: &Query,
     ) -> Option<Result<Vec<Object<'_>>, Failure>> {
-        self.allows(resource).then(|| {
+        self.if_possible(resource, || {
             let text = self.reply(Question::Select(resource, query.clone()))?;
             items(text, query).ok_or(Failure::Garbled)
         })
+    }
+
+    fn if_possible<T>(
+        &self,
+        resource: Resource,
+        ask: impl FnOnce() -> Result<T, Failure>,
+    ) -> Option<Result<T, Failure>> {
+        let answer = self.allows(resource).then(ask);
+        answer.filter(|answer| !matches!(answer, Err(Failure::OutOfSight)))
     }
 
     fn reply(&self, question: Question) -> Result<&str, Failure> {

@@ -23,6 +23,9 @@ pub struct Query {
     pub namespace: Option<String>,
     /// A dotted path, and the text that they have there.
     pub field: Option<(&'static str, String)>,
+    /// A name that they refer to somewhere in their `spec`. It only saves work: the rule that asks
+    /// must still see where each object has it.
+    pub mention: Option<String>,
     /// Whether those that are being deleted count too.
     pub(crate) includes_terminating: bool,
 }
@@ -38,6 +41,11 @@ impl Query {
     pub(crate) fn having(self, path: &'static str, value: &str) -> Self {
         let field = Some((path, value.to_owned()));
         Query { field, ..self }
+    }
+
+    pub(crate) fn mentioning(self, name: &str) -> Self {
+        let mention = Some(name.to_owned());
+        Query { mention, ..self }
     }
 
     pub(crate) fn with_terminating(self) -> Self {
@@ -62,6 +70,9 @@ pub enum Failure {
     NotGranted,
     /// The answer is not the object that was asked for.
     Garbled,
+    /// Only a part of the cluster is known, as in a set of manifests, and the answer is not in it.
+    /// The rules then do as they would without this lookup.
+    OutOfSight,
     /// Anything else.
     Other,
 }
@@ -92,7 +103,9 @@ impl Failure {
             Failure::Forbidden => "RBAC has forbidden it to the policy server",
             Failure::NotGranted => "it is not granted in the policy's contextAwareResources",
             Failure::Garbled => "the reply was garbled",
-            Failure::Other => "the lookup failed; see the policy server's log",
+            Failure::OutOfSight | Failure::Other => {
+                "the lookup failed; see the policy server's log"
+            }
         }
     }
 }

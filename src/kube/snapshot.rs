@@ -1,17 +1,17 @@
 //! Lookups without a cluster.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::lookups::{Failure, Lookups, Query};
 use super::resource::Resource;
-use crate::json::{self, Plan};
+use crate::json::{self, Json, Plan};
 
 /// Namespace and name.
 type Address = (String, String);
-/// The objects of a kind by the text at one path, and by namespace.
-type Index = BTreeMap<String, BTreeMap<String, Vec<Address>>>;
+/// The objects of a kind by each text at or below one path, and by namespace.
+type Index = BTreeMap<String, BTreeMap<String, BTreeSet<Address>>>;
 
 /// Answers lookups from a fixed set of objects. What is not among them does not exist.
 #[derive(Debug, Clone, Default)]
@@ -59,8 +59,13 @@ impl Lookups for Snapshot {
 
     fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {
         let objects = self.objects.entry(resource).or_default();
-        // No object has a text at the empty path, so a query without a field finds them all.
-        let (path, value) = query.field.clone().unwrap_or_default();
+        let mention = query.mention.clone().map(|name| ("spec", name));
+        // Every object is filed under the empty text, so a query without a condition finds them all.
+        let (path, value) = query
+            .field
+            .clone()
+            .or(mention)
+            .unwrap_or(("kind", String::new()));
         let index = self.indexes.entry((resource, path));
         let index = index.or_insert_with(|| index_by(path, objects));
         let by_namespace = index.entry(value).or_default();
@@ -77,11 +82,23 @@ fn index_by(path: &str, objects: &BTreeMap<Address, String>) -> Index {
     let mut index = Index::new();
     for (address @ (namespace, _), text) in objects {
         let object = json::parse(text, Plan::Tree).unwrap_or_default();
-        let by_namespace = index.entry(object.at(path).text().to_owned()).or_default();
-        let addresses = by_namespace.entry(namespace.clone()).or_default();
-        addresses.push(address.clone());
+        let mut texts = vec![""];
+        collect_texts(object.at(path), &mut texts);
+        for text in texts {
+            let by_namespace = index.entry(text.to_owned()).or_default();
+            let addresses = by_namespace.entry(namespace.clone()).or_default();
+            addresses.insert(address.clone());
+        }
     }
     index
+}
+
+fn collect_texts<'j>(value: &'j Json<'_>, texts: &mut Vec<&'j str>) {
+    texts.extend(Some(value.text()).filter(|text| !text.is_empty()));
+    let members = value.members().iter().map(|(_, member)| member);
+    for child in members.chain(value.items()) {
+        collect_texts(child, texts);
+    }
 }
 
 fn as_list<'o>(objects: impl Iterator<Item = &'o String>) -> Vec<u8> {

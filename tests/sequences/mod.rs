@@ -1,6 +1,6 @@
 //! What approval and house rules promise over several writes, for every kind.
 
-use poolwarden::{Action, Certainty, Effect, Entry, Rule, Verdict, keys};
+use poolwarden::{Action, Certainty, Effect, ForecastEntry, Rule, Verdict, keys};
 use poolwarden_testkit::Case;
 use poolwarden_testkit::path::edited;
 use serde_json::{Value, json};
@@ -92,7 +92,7 @@ fn approved_changes_pass_in_reverse_together_and_back_to_the_start() {
 }
 
 /// Only old HyperShift operators roll for these, so they are forecast and not gated.
-fn is_only_aws_tags(entry: &Entry) -> bool {
+fn is_only_aws_tags(entry: &ForecastEntry) -> bool {
     let is_tag = |field: &String| field.starts_with("spec.platform.aws.resourceTags");
     entry.certainty == Certainty::May && entry.fields.iter().all(is_tag)
 }

@@ -128,7 +128,7 @@ impl clap::builder::TypedValueParser for RuleParser {
     ) -> Result<Rule, clap::Error> {
         let parse = |id: &str| {
             let id = id.trim_matches(['[', ']', '(', ')']);
-            let rule = match poolwarden::Suspicion::from_id(id) {
+            let rule = match poolwarden::ConfigCheck::from_id(id) {
                 Some(check) => check.map(|_| Rule::SuspectConfig),
                 None => Rule::from_id(id),
             };

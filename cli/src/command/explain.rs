@@ -1,6 +1,6 @@
 //! `poolwarden explain`.
 
-use poolwarden::{Rule, Suspicion};
+use poolwarden::{ConfigCheck, Rule};
 
 pub fn all() -> String {
     let width = Rule::ALL
@@ -33,7 +33,7 @@ pub fn one(rule: Rule) -> String {
     );
     if rule == Rule::SuspectConfig {
         text.push('\n');
-        for check in Suspicion::ALL {
+        for check in ConfigCheck::ALL {
             text += &format!("- `{}`: {}\n", check.id(), check.summary());
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use poolwarden::{Action, Entry, Finding, Rule, keys};
+use poolwarden::{Action, Finding, ForecastEntry, Rule, keys};
 
 use super::escape::{cell, code, prose};
 use super::sections::{Section, fit};
@@ -70,7 +70,7 @@ fn disruption(view: View<'_>) -> String {
 }
 
 /// The sum of the counts that are known.
-fn total(entries: &[&Entry]) -> String {
+fn total(entries: &[&ForecastEntry]) -> String {
     let known = Vec::from_iter(entries.iter().filter_map(|entry| entry.count));
     let sum = known.iter().copied().fold(0, u64::saturating_add);
     match entries.len() - known.len() {
@@ -115,7 +115,7 @@ fn pools(view: View<'_>) -> Vec<String> {
         )
     });
     groups.sort_by_key(|group| Reverse(group[0].1.effect));
-    let row = |group: Vec<(&Reviewed, &Entry)>| {
+    let row = |group: Vec<(&Reviewed, &ForecastEntry)>| {
         let entry = group[0].1;
         let objects = group
             .iter()

@@ -7,7 +7,7 @@ mod progress;
 mod sections;
 mod text;
 
-use poolwarden::{Action, Entry};
+use poolwarden::{Action, ForecastEntry};
 
 use crate::report::Report;
 use crate::report::assessment::{Assessment, Removal, View};
@@ -71,7 +71,7 @@ fn label(action: Action) -> &'static str {
     }
 }
 
-fn effect(entry: &Entry) -> String {
+fn effect(entry: &ForecastEntry) -> String {
     format!(
         "{}{}",
         entry.effect.as_str(),

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use poolwarden::{Action, Entry, keys};
+use poolwarden::{Action, ForecastEntry, keys};
 
 use super::{effect, escape, label, lost_pools, printable};
 use crate::report::Reviewed;
@@ -159,9 +159,9 @@ impl Printer {
         writeln!(self.output)
     }
 
-    fn pools(&mut self, forecast: &[Entry]) -> fmt::Result {
+    fn pools(&mut self, forecast: &[ForecastEntry]) -> fmt::Result {
         let heading = ["POOL", "EFFECT", "CERTAINTY", "COUNT", "FIELDS"].map(str::to_owned);
-        let row = |entry: &Entry| {
+        let row = |entry: &ForecastEntry| {
             let fields = printable(&entry.fields.join(", ")).into();
             [
                 printable(&entry.pool).into(),

@@ -7,7 +7,7 @@ pub(crate) mod unchecked;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use poolwarden::{Action, Entry, Finding, keys};
+use poolwarden::{Action, Finding, ForecastEntry, keys};
 use serde::Serialize;
 
 use crate::admission::review::Outcome;
@@ -58,7 +58,7 @@ pub struct Reviewed {
     /// Denials, warnings and fixes.
     pub findings: Vec<Placed>,
     /// The policy's `forecast` audit annotation.
-    pub forecast: Vec<Entry>,
+    pub forecast: Vec<ForecastEntry>,
     /// The value of `poolwarden.io/rollout-hash`.
     pub rollout_hash: Option<String>,
     /// The token that approves this change. See also [`Reviewed::approval_annotation`].

@@ -53,7 +53,7 @@ fn of_deletion(context: Context<'_>, uses: Uses) -> DeletionEffects {
         return DeletionEffects::default();
     }
     // A set that is being deleted still has to deregister at GitHub.
-    let query = context.neighbours().with_terminating();
+    let query = (context.neighbours().mentioning(deleted.name())).with_terminating();
     let sets = context.list_if_served(
         Resource::AutoscalingRunnerSets,
         &query,
@@ -78,7 +78,7 @@ fn of_content(context: Context<'_>, uses: Uses) -> Consequences {
     }
     let mut sets = match context.list_if_served(
         Resource::AutoscalingRunnerSets,
-        &context.neighbours(),
+        &context.neighbours().mentioning(edited.name()),
         RULE,
     ) {
         Some(Ok(sets)) => sets,

@@ -1,7 +1,7 @@
 //! A request with its settings and its cluster.
 
 use poolwarden::lookup::{Lookups, Snapshot};
-use poolwarden::{Entry, Request, Settings, Verdict};
+use poolwarden::{ForecastEntry, Request, Settings, Verdict};
 use serde_json::{Value, json};
 
 #[derive(Clone, Debug)]
@@ -117,8 +117,8 @@ pub fn stored(request: &Value, verdict: &Verdict) -> Value {
 }
 
 /// A forecast in one line, such as `cpu replace will 40 deferred, db in-place may 6`.
-pub fn summary(forecast: &[Entry]) -> String {
-    let words = |entry: &Entry| {
+pub fn summary(forecast: &[ForecastEntry]) -> String {
+    let words = |entry: &ForecastEntry| {
         let count = entry
             .count
             .map(|count| format!(" {count}"))
