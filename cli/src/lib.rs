@@ -44,6 +44,8 @@ pub mod yaml;
 
 pub use admission::review::{DEFAULT_USER, Inputs};
 pub use manifest::source::{InputError, Source};
+#[cfg(feature = "command")]
+pub use render::Limits;
 pub use report::assessment::{Assessment, Origin, Place, PoolSize, Removal, Standing, Totals};
 pub use report::caveat::Caveat;
 pub use report::unchecked::{Cause, Unchecked};

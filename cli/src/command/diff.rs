@@ -1,11 +1,12 @@
 //! `poolwarden diff`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden_cli::tasks::diff;
-use poolwarden_cli::{Assessment, Cause};
+use poolwarden_cli::{Assessment, Cause, Limits};
 
 use crate::arguments::{Change, Policy, Reporting, Requester};
 use crate::{Fallible, Status, inputs, print};
@@ -39,6 +40,12 @@ pub struct Rendering {
     /// Pull no chart and fetch no remote base
     #[arg(long, requires = "base")]
     offline: bool,
+    /// Let helm and kustomize use your files and logins; only for a branch that you trust
+    #[arg(long, requires = "base")]
+    unconfined: bool,
+    /// Stop a run of helm or kustomize that takes longer than this
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::SECONDS, requires = "base")]
+    render_timeout: u64,
 }
 
 impl Rendering {
@@ -48,7 +55,11 @@ impl Rendering {
         diff.paths = paths;
         diff.charts = self.chart.into_iter().collect();
         diff.variables = self.var.into_iter().collect();
-        diff.is_offline = self.offline;
+        diff.limits = Limits {
+            is_offline: self.offline,
+            is_unconfined: self.unconfined,
+            deadline: Duration::from_secs(self.render_timeout),
+        };
         diff
     }
 }

@@ -84,7 +84,11 @@ impl Deployment<'_> {
             vec![self.release(source, Chart::local(&directory))]
         } else if source.get("directory").is_none() && tree.kustomization_in(&directory).is_some() {
             let edits = edits(&source["kustomize"]);
-            vec![Task::Overlay(Overlay { directory, edits })]
+            vec![Task::Overlay(Overlay {
+                directory,
+                edits,
+                ..Overlay::default()
+            })]
         } else {
             self.files(&directory, &source["directory"])
         }

@@ -58,7 +58,11 @@ impl Deployment<'_> {
         if tree.kustomization_in(&directory).is_none() {
             edits.insert("resources".into(), resources(tree, &directory).into());
         }
-        Task::Overlay(Overlay { directory, edits })
+        Task::Overlay(Overlay {
+            directory,
+            edits,
+            ..Overlay::default()
+        })
     }
 
     /// Tells whether a source is another repository. Finding it can take a build, so that is done

@@ -1,15 +1,16 @@
 //! `helm template`, for a release.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{fs, io};
+use std::path::Path;
 
 use serde_json::Value;
 
+use super::complaint::Given;
 use super::stand_ins::{CONTROLLER, known_homes, likely_homes, stand_ins};
+use super::tool::Tool;
 use super::values::read_value;
-use super::{Output, Renderer, tool};
-use crate::render::job::{Chart, Doubts, Location, Release, text};
+use super::{Output, Renderer};
+use crate::render::job::{Capabilities, Chart, Doubts, Location, Release, text};
+use crate::report::secrets::Secrets;
 use crate::repository::kustomization::items;
 use crate::repository::{Revision, path, write};
 
@@ -24,13 +25,16 @@ impl Renderer {
     ) -> Result<Output, String> {
         let folder = self.folder()?;
         let mut doubts = Doubts::new();
+        let place = folder.path().join("chart");
         let chart = match &release.chart.location {
             Location::Local(source) => {
-                let copy = folder.path().join("chart");
-                self.assemble(source, &copy, revision, &mut doubts, DEPENDENCY_DEPTH)?;
-                copy
+                self.assemble(source, &place, revision, &mut doubts, DEPENDENCY_DEPTH)?;
+                if release.replaces_defaults && place.is_dir() {
+                    write(&place.join("values.yaml"), b"")?;
+                }
+                place
             }
-            _ => self.charts.get(&release.chart, &mut doubts)?,
+            _ => self.charts.copy(&release.chart, &place, &mut doubts)?,
         };
         let run = |homes| {
             self.run_helm(
@@ -57,23 +61,36 @@ impl Renderer {
         stand_ins: &Value,
         folder: &Path,
     ) -> Result<String, String> {
-        let mut helm = Command::new("helm");
-        helm.current_dir(folder).arg("template");
         // Left out, the namespace would be that of the user's kubeconfig.
         let namespace = release.namespace.as_deref().unwrap_or("default");
-        helm.arg(format!("--namespace={namespace}"));
+        let mut arguments = vec!["template".into(), format!("--namespace={namespace}")];
+        let Capabilities {
+            kube_version,
+            api_versions,
+        } = &release.capabilities;
+        arguments.extend(kube_version.iter().map(|it| format!("--kube-version={it}")));
+        arguments.extend(api_versions.iter().map(|it| format!("--api-versions={it}")));
         // A schema can refer to others by URL.
-        helm.args(self.is_offline.then_some("--skip-schema-validation"));
+        arguments.extend(
+            self.limits
+                .is_offline
+                .then(|| "--skip-schema-validation".into()),
+        );
         let stand_ins = stand_ins.to_string();
         let layers = release.values.iter().map(|values| &values.text);
         for (index, layer) in layers.chain([&stand_ins]).enumerate() {
             let file = format!("values-{index}.yaml");
             write(&folder.join(&file), layer.as_bytes())?;
-            helm.arg(format!("--values={file}"));
+            arguments.push(format!("--values={file}"));
         }
-        helm.args(&release.parameters);
-        helm.args(["--", &release.name]).arg(chart);
-        tool::helm(&mut helm, folder).map_err(|mut error| {
+        arguments.extend(release.parameters.iter().cloned());
+        arguments.extend([
+            "--".into(),
+            release.name.clone(),
+            chart.display().to_string(),
+        ]);
+        let helm = Tool::find("helm", self.limits)?;
+        (helm.run(&arguments, folder, || private(release, chart))).map_err(|mut error| {
             for (index, values) in release.values.iter().enumerate() {
                 let name = values.file.as_deref().unwrap_or("its values");
                 error = error.replace(&format!("values-{index}.yaml"), name);
@@ -120,20 +137,27 @@ impl Renderer {
                 continue;
             }
             let chart = Chart::in_repository(&url, &name, &locked(dependency, &lock), false);
-            let found = self.charts.get(&chart, doubts)?;
-            let place = if found.is_dir() {
-                place
-            } else {
-                place.with_extension("tgz")
-            };
-            copy_all(&found, &place)
-                .map_err(|error| format!("cannot copy the chart {name}: {error}"))?;
+            self.charts.copy(&chart, &place, doubts)?;
             if self.charts.is_overridden(&name) {
                 accept_any_version(copy, index)?;
             }
         }
         Ok(())
     }
+}
+
+/// The values that Helm's error must not show.
+fn private(release: &Release, chart: &Path) -> Secrets {
+    let mut given = Given::default();
+    given.add_path(&release.chart.name);
+    given.add_value(&read_value(&chart.join("values.yaml")));
+    (release.values.iter()).for_each(|values| given.add_file(&values.text));
+    let assigned = release
+        .parameters
+        .iter()
+        .filter_map(|it| it.splitn(3, '=').nth(2));
+    assigned.for_each(|value| given.add_text(value));
+    given.secrets()
 }
 
 /// Whether an entry of a chart's `charts` is the dependency of this name.
@@ -167,16 +191,4 @@ fn accept_any_version(chart: &Path, dependency: usize) -> Result<(), String> {
         None => return Ok(()),
     }
     write(&file, description.to_string().as_bytes())
-}
-
-fn copy_all(from: &Path, to: &PathBuf) -> io::Result<()> {
-    fs::create_dir_all(to.parent().unwrap_or(to))?;
-    if !from.is_dir() {
-        return fs::copy(from, to).map(drop);
-    }
-    for entry in fs::read_dir(from)? {
-        let name = entry?.file_name();
-        copy_all(&from.join(&name), &to.join(&name))?;
-    }
-    Ok(())
 }

@@ -39,6 +39,15 @@ pub(crate) struct Overlay {
     pub directory: String,
     /// Fields of a kustomization that the deployer sets. Lists are appended to.
     pub edits: Map<String, Value>,
+    /// For its `helmCharts`.
+    pub capabilities: Capabilities,
+}
+
+/// What a chart learns about the cluster. Helm has defaults for both.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Capabilities {
+    pub kube_version: Option<String>,
+    pub api_versions: Vec<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -52,6 +61,9 @@ pub(crate) struct Release {
     pub parameters: Vec<String>,
     /// Whether some of its values are out of sight.
     pub lacks_values: bool,
+    /// Whether `values` take the place of a local chart's own `values.yaml`.
+    pub replaces_defaults: bool,
+    pub capabilities: Capabilities,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

@@ -5,14 +5,15 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Map, Value, json};
 
-use super::tool::{self, Failure};
+use super::complaint::Given;
+use super::tool::Tool;
 use super::{Output, Renderer};
 use crate::manifest::recognise::is_remote;
 use crate::render::job::{Chart, Doubt, Doubts, Overlay, Release, Values, given, text};
+use crate::report::secrets::Secrets;
 use crate::repository::kustomization::{self, items};
 use crate::repository::{Revision, path, write};
 
@@ -57,19 +58,40 @@ impl Renderer {
                 doubts: &mut doubts,
             };
             copied.drop_plugins();
-            self.inflate_charts(&mut copied, &copy)?;
-            copied.confine(self.is_offline)?;
+            self.inflate_charts(&mut copied, &copy, overlay)?;
+            if self.limits.is_offline {
+                copied.drop_remote_resources();
+                copied.drop_remote_data();
+            }
             write(&copy, copied.value.to_string().as_bytes())?;
         }
-        let text = run(&folder.path().join(&overlay.directory), folder.path())?;
+        let (tool, verb) = (Tool::find("kustomize", self.limits).map(|it| (it, "build")))
+            .or_else(|_| Tool::find("kubectl", self.limits).map(|it| (it, "kustomize")))
+            .map_err(|_| "neither kustomize nor kubectl is on PATH")?;
+        let directory = folder.path().join(&overlay.directory).display().to_string();
+        // Flux lifts this limit too, so that an overlay can read any file of the repository.
+        let arguments =
+            [verb, "--load-restrictor=LoadRestrictionsNone", &directory].map(String::from);
+        let text = tool.run(&arguments, folder.path(), || {
+            private(overlay, inputs, revision)
+        })?;
         Ok(Output { text, doubts })
     }
 
     /// Puts each entry of `helmCharts` among the resources, rendered.
-    fn inflate_charts(&self, copied: &mut Copied<'_>, copy: &Path) -> Result<(), String> {
+    fn inflate_charts(
+        &self,
+        copied: &mut Copied<'_>,
+        copy: &Path,
+        overlay: &Overlay,
+    ) -> Result<(), String> {
         let written = copied.value.clone();
         for (index, entry) in items(&written["helmCharts"]).iter().enumerate() {
-            let output = self.template(&copied.release(&written, entry)?, copied.revision)?;
+            let release = Release {
+                capabilities: overlay.capabilities.clone(),
+                ..copied.release(&written, entry)?
+            };
+            let output = self.template(&release, copied.revision)?;
             let name = format!("poolwarden-chart-{index}.yaml");
             write(&copy.with_file_name(&name), output.text.as_bytes())?;
             copied.doubts.extend(output.doubts);
@@ -81,6 +103,24 @@ impl Renderer {
         }
         Ok(())
     }
+}
+
+/// The values that kustomize's error must not show.
+fn private(overlay: &Overlay, inputs: &BTreeSet<String>, revision: &Revision) -> Secrets {
+    let mut given = Given::default();
+    let mut kustomizations = vec![Value::Object(overlay.edits.clone())];
+    for file in inputs {
+        given.add_path(file);
+        given.add_file(&revision.tree.text(file).unwrap_or_default());
+        if kustomization::FILE_NAMES.contains(&path::name(file)) {
+            kustomizations.extend(revision.tree.value(file));
+        }
+    }
+    for value in &kustomizations {
+        given.add_value(value);
+        (kustomization::references(value).iter()).for_each(|entry| given.add_path(entry));
+    }
+    given.secrets()
 }
 
 fn edit(fields: &mut Map<String, Value>, edits: &Map<String, Value>) {
@@ -155,9 +195,9 @@ impl Copied<'_> {
         }
     }
 
-    /// Refuses files outside the repository, and offline leaves out what would be fetched.
-    fn confine(&mut self, is_offline: bool) -> Result<(), String> {
-        for key in kustomization::RESOURCE_LISTS.iter().filter(|_| is_offline) {
+    /// Offline, kustomize would fail on these, and the rest of the overlay would go unchecked too.
+    fn drop_remote_resources(&mut self) {
+        for key in kustomization::RESOURCE_LISTS {
             if let Some(Value::Array(entries)) = self.value.get_mut(key) {
                 let remote = Vec::from_iter(entries.extract_if(.., |it| is_remote(&text(it))));
                 if !remote.is_empty() {
@@ -167,28 +207,6 @@ impl Copied<'_> {
                 }
             }
         }
-        if is_offline {
-            self.drop_remote_data();
-        }
-        let mut entries = kustomization::references(&self.value);
-        for entry in kustomization::PLUGIN_LISTS
-            .iter()
-            .flat_map(|key| items(&self.value[key]))
-        {
-            let (_, documents) = self.configuration(&text(entry));
-            entries.extend(documents.iter().flat_map(kustomization::plugin_references));
-        }
-        for entry in entries {
-            if !is_remote(&entry) {
-                self.beside(&entry)?;
-            } else if is_offline {
-                return Err(format!(
-                    "{} names a URL, and --offline forbids fetching it",
-                    self.file
-                ));
-            }
-        }
-        Ok(())
     }
 
     /// A generator's remote files are mostly dashboards, so they count only when their list changes.
@@ -240,18 +258,4 @@ impl Copied<'_> {
             ..Release::default()
         })
     }
-}
-
-fn run(directory: &Path, scratch: &Path) -> Result<String, String> {
-    for [program, verb] in [["kustomize", "build"], ["kubectl", "kustomize"]] {
-        let mut command = Command::new(program);
-        // Flux lifts this limit too. What is outside the repository has been refused by now.
-        command.args([verb, "--load-restrictor=LoadRestrictionsNone"]);
-        match tool::run(command.arg(directory), scratch) {
-            Ok(text) => return Ok(text),
-            Err(Failure::Said(complaint)) => return Err(complaint),
-            Err(Failure::NotInstalled) => {}
-        }
-    }
-    Err("neither kustomize nor kubectl is on PATH".into())
 }

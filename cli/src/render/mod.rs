@@ -1,6 +1,8 @@
 //! Runs jobs, each in a scratch directory that holds only its inputs.
 
 mod charts;
+mod complaint;
+mod confine;
 mod helm;
 pub(crate) mod job;
 mod kustomize;
@@ -10,16 +12,17 @@ mod tool;
 mod values;
 pub(crate) mod variables;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tempfile::TempDir;
 
-use crate::render::job::{Doubts, Job, Task};
+use crate::render::job::{Doubts, Job, Overlay, Release, Task};
 use crate::repository::{Content, Revision};
-pub(crate) use charts::Charts;
+use charts::Charts;
+pub use tool::Limits;
 
 /// The manifests of a job.
 #[derive(Default)]
@@ -31,43 +34,78 @@ pub(crate) struct Output {
 type Contents = Vec<(String, Option<Content>)>;
 type Outcome = Result<Arc<Output>, String>;
 
+/// What both revisions share is rendered once.
 pub(crate) struct Renderer {
     charts: Charts,
-    scratch: PathBuf,
-    is_offline: bool,
-    /// By the task and its inputs, so that what both revisions share is rendered once.
-    done: Memo<(Task, Contents), Outcome>,
+    scratch: TempDir,
+    limits: Limits,
+    overlays: Memo<(Overlay, Contents), Outcome>,
+    releases: Memo<(Release, Contents), Outcome>,
 }
 
 impl Renderer {
-    pub fn new(charts: Charts, scratch: &Path, is_offline: bool) -> Self {
-        Self {
-            charts,
-            // The tools print real paths, and the temporary directory can be behind a link.
-            scratch: scratch.canonicalize().unwrap_or_else(|_| scratch.into()),
-            is_offline,
-            done: Memo::default(),
-        }
-    }
-
-    pub fn render(&self, job: &Job, revision: &Revision) -> Outcome {
-        let content = |file: &String| (file.clone(), revision.tree.content(file).cloned());
-        let key = (job.task.clone(), job.inputs.iter().map(content).collect());
-        self.done.get(key, || {
-            let output = match &job.task {
-                Task::File(file) => plain(file, revision),
-                Task::Overlay(overlay) => self.build(overlay, &job.inputs, revision),
-                Task::Release(release) => self.template(release, revision),
-                Task::Impossible { reason, .. } => Err(reason.clone()),
-            };
-            output.map(Arc::new)
+    /// `charts` has the places that `--chart` gives. `root` is the top of the working tree.
+    pub fn new(
+        charts: &BTreeMap<String, String>,
+        limits: Limits,
+        root: &Path,
+    ) -> Result<Self, String> {
+        // The tools print real paths, and the temporary directory can be behind a link.
+        let scratch = (std::env::temp_dir().canonicalize())
+            .and_then(|parent| TempDir::with_prefix_in("poolwarden-", parent))
+            .map_err(no_scratch)?;
+        Ok(Self {
+            charts: Charts::new(charts, limits, root, scratch.path())?,
+            scratch,
+            limits,
+            overlays: Memo::default(),
+            releases: Memo::default(),
         })
     }
 
-    fn folder(&self) -> Result<TempDir, String> {
-        tempfile::tempdir_in(&self.scratch)
-            .map_err(|error| format!("cannot make a scratch directory: {error}"))
+    pub fn render(&self, job: &Job, revision: &Revision) -> Outcome {
+        match &job.task {
+            Task::File(file) => plain(file, revision).map(Arc::new),
+            Task::Overlay(overlay) => self.overlay(overlay, &job.inputs, revision),
+            Task::Release(release) => self.release(release, &job.inputs, revision),
+            Task::Impossible { reason, .. } => Err(reason.clone()),
+        }
     }
+
+    /// Builds an overlay from `inputs` alone.
+    pub fn overlay(
+        &self,
+        overlay: &Overlay,
+        inputs: &BTreeSet<String>,
+        revision: &Revision,
+    ) -> Outcome {
+        let key = (overlay.clone(), contents(inputs, revision));
+        (self.overlays).get(key, || self.build(overlay, inputs, revision).map(Arc::new))
+    }
+
+    /// Renders a release, whose local chart is among `inputs`.
+    pub fn release(
+        &self,
+        release: &Release,
+        inputs: &BTreeSet<String>,
+        revision: &Revision,
+    ) -> Outcome {
+        let key = (release.clone(), contents(inputs, revision));
+        (self.releases).get(key, || self.template(release, revision).map(Arc::new))
+    }
+
+    fn folder(&self) -> Result<TempDir, String> {
+        tempfile::tempdir_in(&self.scratch).map_err(no_scratch)
+    }
+}
+
+fn contents(files: &BTreeSet<String>, revision: &Revision) -> Contents {
+    let content = |file: &String| (file.clone(), revision.tree.content(file).cloned());
+    files.iter().map(content).collect()
+}
+
+fn no_scratch(error: std::io::Error) -> String {
+    format!("cannot make a scratch directory: {error}")
 }
 
 fn plain(file: &str, revision: &Revision) -> Result<Output, String> {

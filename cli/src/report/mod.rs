@@ -2,6 +2,7 @@
 
 pub(crate) mod assessment;
 pub(crate) mod caveat;
+pub(crate) mod secrets;
 pub(crate) mod unchecked;
 
 use std::collections::BTreeMap;

@@ -5,8 +5,10 @@
 mod approve;
 mod argo;
 mod charts;
+mod confinement;
 mod flux;
 mod manifests;
 mod registry;
 mod support;
 mod tools;
+mod workflows;

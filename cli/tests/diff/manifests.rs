@@ -206,59 +206,6 @@ fn bad_arguments_name_their_cause() {
 }
 
 #[test]
-fn the_action_writes_the_summary_and_passes_the_status_on() {
-    let action = poolwarden_cli::yaml::read(include_bytes!("../../../action.yml")).unwrap();
-    let action = action.roots().next().unwrap().to_value();
-    let steps = action["runs"]["steps"].as_array().unwrap();
-    let script = steps.last().unwrap()["run"].as_str().unwrap();
-    let repo = overlays();
-    repo.edit("prod/patch.yaml", "large", "huge");
-    repo.commit();
-    for (arguments, status) in [("", 0), ("prod\n--fail-on rollout", 1)] {
-        let mut bash = repo.command("bash");
-        bash.args(["-eo", "pipefail", "-c", script]);
-        bash.env("BASE", "HEAD^")
-            .env("ARGUMENTS", arguments)
-            .env("RUNNER_TEMP", repo.beside(""));
-        let summary = repo.beside(&format!("summary-{status}"));
-        bash.env("GITHUB_STEP_SUMMARY", &summary)
-            .env("GITHUB_OUTPUT", repo.beside("output"));
-        assert_eq!(repo.output(&mut bash).status, status);
-        assert!(
-            fs::read_to_string(summary)
-                .unwrap()
-                .contains("| replace | will | 40 |")
-        );
-    }
-}
-
-#[test]
-fn the_gitlab_recipe_writes_the_comment() {
-    let page = include_str!("../../../docs/guide/pull-requests.md");
-    let recipe = page
-        .split("```yaml\n")
-        .find(|block| block.contains("CI_MERGE_REQUEST"))
-        .unwrap();
-    let recipe =
-        poolwarden_cli::yaml::read(recipe.split("```").next().unwrap().as_bytes()).unwrap();
-    let job = &recipe.roots().next().unwrap().to_value()["poolwarden"];
-    let repo = overlays();
-    repo.edit("prod/patch.yaml", "large", "huge");
-    repo.commit();
-    let mut shell = repo.command("sh");
-    shell.args(["-ec", job["script"][0].as_str().unwrap()]);
-    assert_eq!(
-        repo.output(shell.env("CI_MERGE_REQUEST_DIFF_BASE_SHA", "HEAD^"))
-            .status,
-        0
-    );
-    assert!(
-        repo.read(job["artifacts"]["paths"][0].as_str().unwrap())
-            .contains("| replace | will | 40 |")
-    );
-}
-
-#[test]
 fn a_patch_of_a_component_that_nothing_includes_is_named() {
     let component = "kind: Component\npatches: [{path: patch.yaml}]\n";
     let repo = Repo::new(&[

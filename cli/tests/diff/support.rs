@@ -58,8 +58,10 @@ impl Repo {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let repo = Self(TempDir::new().unwrap());
         for tool in ["helm", "kustomize"] {
-            let (real, log) = (tools::find(tool), repo.beside("calls"));
-            let script = format!("#!/bin/sh\necho {tool} \"$1\" >>{log:?}\nexec {real:?} \"$@\"\n");
+            // A confined tool can open no log, and can run only its namesakes on PATH.
+            let real = tools::find(tool);
+            let script =
+                format!("#!/bin/sh\necho {tool} \"$1\" 2>/dev/null >&9\nexec {real:?} \"$@\"\n");
             repo.executable(&format!("../bin/{tool}"), &script);
         }
         for (name, text) in files {
@@ -118,9 +120,11 @@ impl Repo {
         let binary = Path::new(env!("CARGO_BIN_EXE_poolwarden"));
         let path = std::env::var("PATH").unwrap();
         let path = format!(
-            "{}:{}:{path}",
+            "{}:{}:{path}:{}:{}",
             self.beside("bin").display(),
-            binary.parent().unwrap().display()
+            binary.parent().unwrap().display(),
+            tools::find("helm").with_file_name("").display(),
+            tools::find("kustomize").with_file_name("").display(),
         );
         command.current_dir(self.path("")).env_clear();
         command.env("PATH", path).env("HOME", self.beside("home"));
@@ -148,7 +152,10 @@ impl Repo {
 
     /// `ARC` stands for the options that take the test's chart for ARC's.
     pub fn run(&self, arguments: &str) -> Run {
-        let mut command = self.command(env!("CARGO_BIN_EXE_poolwarden"));
+        let mut command = self.command("sh");
+        command
+            .args(["-c", r#"exec poolwarden "$@" 9>>"$0""#])
+            .arg(self.beside("calls"));
         for argument in arguments.split_whitespace() {
             match argument {
                 "ARC" => command.args([

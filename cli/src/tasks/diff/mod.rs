@@ -18,7 +18,7 @@ use crate::admission::judge::Judge;
 use crate::admission::review::Inputs;
 use crate::forms::roots::Selection;
 use crate::forms::walk::Walker;
-use crate::render::{Charts, Renderer};
+use crate::render::{Limits, Renderer};
 use crate::report::assessment::Assessment;
 use crate::repository::files::Files;
 use crate::repository::{self, Repository};
@@ -35,8 +35,8 @@ pub struct Diff {
     pub charts: BTreeMap<String, String>,
     /// Values for the `${NAME}` that the repository does not define.
     pub variables: BTreeMap<String, String>,
-    /// Whether the network is out of bounds.
-    pub is_offline: bool,
+    /// What `helm` and `kustomize` may do.
+    pub limits: Limits,
 }
 
 impl Diff {
@@ -58,11 +58,9 @@ impl Diff {
         let judge = Judge::new(inputs)?;
         let repository = Repository::open(&self.base, files)?;
         let selection = Selection::new(&repository, &self.paths, &files.excluded)?;
-        let scratch = tempfile::Builder::new().prefix("poolwarden-").tempdir()?;
-        let charts = Charts::new(&self.charts, self.is_offline, scratch.path())?;
         let walker = Walker {
             repository: &repository,
-            renderer: Renderer::new(charts, scratch.path(), self.is_offline),
+            renderer: Renderer::new(&self.charts, self.limits, &self.root()?)?,
             selection,
             files,
             options: self,
