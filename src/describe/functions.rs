@@ -43,6 +43,10 @@ impl<'a> Side<'a> {
             member: None,
         }
     }
+
+    pub fn is_new(self) -> bool {
+        std::ptr::eq(self.object, self.write.new)
+    }
 }
 
 /// Gives one form to all spellings that upstream treats as equal. Null means absent.

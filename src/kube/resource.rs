@@ -20,6 +20,8 @@ pub enum Resource {
     RancherClusters,
     /// Cluster API's Clusters.
     CapiClusters,
+    /// Cluster API's ClusterClasses, which are never listed.
+    ClusterClasses,
 }
 
 #[derive(PartialEq)]
@@ -47,6 +49,7 @@ impl Resource {
         Resource::KarpenterNodePools,
         Resource::RancherClusters,
         Resource::CapiClusters,
+        Resource::ClusterClasses,
     ];
 
     fn facts(self) -> Facts {
@@ -83,6 +86,12 @@ impl Resource {
                 "cluster.x-k8s.io/v1beta2",
                 "Cluster",
                 Calls::List,
+            ),
+            Resource::ClusterClasses => (
+                "clusterclasses.cluster.x-k8s.io",
+                "cluster.x-k8s.io/v1beta2",
+                "ClusterClass",
+                Calls::Get,
             ),
         };
         Facts {

@@ -298,6 +298,7 @@ impl<'a> Pipeline<'a> {
         // The forecast has one entry for each pool.
         let mut listed = BTreeSet::new();
         listed.extend(rollouts.iter().map(|rollout| rollout.pool.as_str()));
+        (self.verdict.forecast).retain(|earlier| !listed.contains(earlier.pool.as_str()));
         let only_losses = losses
             .iter()
             .filter(|loss| listed.insert(loss.pool.as_str()));

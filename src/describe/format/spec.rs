@@ -289,7 +289,8 @@ pub struct InputSpec {
     pub advise: Option<String>,
     /// now, if the pool's holds do not hold it; or holds of its own, which come before those.
     pub timing: Option<ShortOrLong<Now, Vec<HoldSpec>>>,
-    /// 2 for a row that is added once hashes and tokens are stored, so that those stay valid.
+    /// 3 for a row that is added once hashes and tokens are stored, so that those stay valid. 2 is
+    /// the same, except that the tokens of states always hold the row.
     pub since: Option<u64>,
     /// If false, the row is not forecast. Hash and token are as without this.
     pub forecast_if: Option<ConditionSpec>,

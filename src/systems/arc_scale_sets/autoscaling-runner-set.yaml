@@ -31,6 +31,14 @@ facts:
   # No release of ARC writes this annotation, but it decides which rows a stored token holds.
   marked: {of: old, path: 'metadata.annotations["actions.github.com/integrity-hash"]', set: true}
   hasWarmRunners: {path: spec.minRunners, above: 0}
+  # 0.15 stops the listener of an outdated set, and starts it again only for another runner spec.
+  listenerRuns: {any: [before015, {not: {of: old, path: status.phase, is: [Outdated]}}]}
+  # The controller writes the first id itself, and looks a dropped one up again.
+  keepsAnId:
+    all:
+      - from015
+      - {of: old, path: 'metadata.annotations["runner-scale-set-id"]', set: true}
+      - {of: new, path: 'metadata.annotations["runner-scale-set-id"]', set: true}
 
 effects:
   restart-before-015:
@@ -67,23 +75,28 @@ pools:
           - spec.githubConfigUrl
           - spec.githubServerTLS
           - spec.proxy
-          - spec.runnerGroup
           - spec.vaultConfig
         form: [arc-decoded]
         effect: restart
         hashed: true
+      - {path: spec.runnerGroup, forecastIf: listenerRuns, form: [arc-decoded], effect: restart, hashed: true}
       - {path: spec.minRunners, effect: restart-before-015, hashed: true, form: [arc-decoded], print: true}
       # This listener cannot tell 0 from absent.
-      - {path: spec.minRunners, when: from015, form: [drop: [0]], effect: restart, print: true}
-      - {path: spec.maxRunners, effect: restart, hashed: true, form: [arc-decoded], print: true}
+      - {path: spec.minRunners, when: from015, forecastIf: listenerRuns, form: [drop: [0]], effect: restart, print: true}
+      - {path: spec.maxRunners, forecastIf: listenerRuns, effect: restart, hashed: true, form: [arc-decoded], print: true}
+      - path: spec.autoscalingListener
+        forecastIf: {any: [before015, all: [listenerRuns, {code: changes-listener-metadata, of: new}]]}
+        form: [arc-decoded]
+        effect: restart
+        hashed: true
       - path:
-          - spec.autoscalingListener
           - spec.listenerConfigSecretMetadata
           - spec.listenerMetrics
           - spec.listenerRoleBindingMetadata
           - spec.listenerRoleMetadata
           - spec.listenerServiceAccountMetadata
           - spec.listenerTemplate
+        forecastIf: listenerRuns
         form: [arc-decoded]
         effect: restart
         hashed: true
@@ -102,14 +115,17 @@ pools:
               - actions.github.com/organization
               - actions.github.com/repository
           - labels
+        forecastIf: listenerRuns
+        forecastForm: [without-controllers-labels]
         effect: restart
         # A flag of the controller can keep a label from the listener.
         certainty: likely
-      - {path: spec.listenerConfig, since: 2, when: from015, form: [arc-decoded], effect: restart, print: true}
+      - {path: spec.listenerConfig, since: 2, when: from015, forecastIf: listenerRuns, form: [arc-decoded], effect: restart, print: true}
       - {path: spec.template, since: 2, form: [arc-empty-pointers], effect: restart-before-015}
       - {path: spec.template.spec.resources, since: 2, form: [arc-empty-resources], effect: restart-before-015}
-      - {path: spec.listenerTemplate, since: 2, form: [arc-empty-pointers], effect: restart}
-      - {path: spec.listenerTemplate.spec.resources, since: 2, form: [arc-empty-resources], effect: restart}
+      - {path: spec.listenerTemplate, since: 2, forecastIf: listenerRuns, form: [arc-empty-pointers], effect: restart}
+      - {path: spec.listenerTemplate.spec.resources, since: 2, forecastIf: listenerRuns, form: [arc-empty-resources], effect: restart}
+      - {path: &id 'metadata.annotations["runner-scale-set-id"]', since: 3, when: keepsAnId, effect: restart, print: true}
       # Only a hash tells spellings apart.
       - path:
           - spec.template
@@ -176,7 +192,10 @@ pools:
         effect: new-only-unless-marked
         hashed: false
       - {path: *secret-sources, since: 2, when: {all: [from015, not: marked]}, form: [arc-decoded], effect: replace}
-      - path: &runner-metadata [spec.ephemeralRunnerMetadata, spec.ephemeralRunnerSetMetadata]
+      - {path: *id, since: 3, when: keepsAnId, effect: replace, print: true}
+      - {path: spec.ephemeralRunnerMetadata, form: [arc-decoded], effect: new-only}
+      - path: spec.ephemeralRunnerSetMetadata
+        forecastIf: {any: [before015, {code: adds-runner-set-metadata, of: new}]}
         form: [arc-decoded]
         effect: new-only
-      - {path: *runner-metadata, when: before015, form: [arc-spelled], advise: only-respelled, effect: new-only, certainty: may}
+      - {path: [spec.ephemeralRunnerMetadata, spec.ephemeralRunnerSetMetadata], when: before015, form: [arc-spelled], advise: only-respelled, effect: new-only, certainty: may}

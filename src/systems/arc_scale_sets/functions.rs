@@ -1,5 +1,8 @@
 //! The functions that this system's kind files name.
 
+pub use super::child_metadata::{
+    adds_runner_set_metadata, changes_listener_metadata, without_controllers_labels,
+};
 use super::secrets;
 use crate::describe::functions::Side;
 pub use crate::systems::arc_pod::{

@@ -1,6 +1,7 @@
 //! ARC's `actions.github.com` API, and the objects that its chart makes.
 
 mod chart;
+mod child_metadata;
 mod cleanup;
 mod consequences;
 mod delivery;

@@ -64,7 +64,7 @@ fn warning(possible: &[Rollout]) -> Option<Note> {
     Some(Note::new(Rule::Rollout, path, message))
 }
 
-fn member<'a>(item: &Json<'a>, name: String, list: Option<&'a str>) -> Object<'a> {
+pub fn member<'a>(item: &Json<'a>, name: String, list: Option<&'a str>) -> Object<'a> {
     let named = item.with(&["metadata", "name"], name.into());
     Object::new(
         &named.with(&["list"], list.map_or(Json::Null, Json::from)),
@@ -84,7 +84,7 @@ fn one_pool_of_each_class<'a>(class: &Object<'a>) -> Vec<PoolOf<'a>> {
     pools
 }
 
-fn class_namespace<'o>(cluster: &'o Object<'_>) -> &'o str {
+pub fn class_namespace<'o>(cluster: &'o Object<'_>) -> &'o str {
     let topology = cluster.at("spec.topology");
     match either(topology, "classRef.namespace", "classNamespace").text() {
         "" => cluster.namespace(),
@@ -138,11 +138,15 @@ pub fn control_plane_templates(side: Side<'_>) -> Json<'_> {
         .with(&["machineInfrastructure", "templateRef"], machines)
 }
 
-/// What the member takes from its worker class, as a list of that one class in v1beta2's spelling.
-pub fn worker_class(side: Side<'_>) -> Json<'_> {
+fn class_of_member(side: Side<'_>) -> Option<&Json<'_>> {
     let (name, list) = (side.item.get("class"), side.item.get("list").text());
     let mut classes = side.object.at("spec.workers").get(list).items().iter();
-    let Some(class) = classes.find(|class| class.get("class") == name) else {
+    classes.find(|class| class.get("class") == name)
+}
+
+/// What the member takes from its worker class, as a list of that one class in v1beta2's spelling.
+pub fn worker_class(side: Side<'_>) -> Json<'_> {
+    let Some(class) = class_of_member(side) else {
         return Json::Null;
     };
     let is_inherited = |key: &str| key.starts_with("failureDomain") && side.item.get(key).is_null();
@@ -154,7 +158,15 @@ pub fn worker_class(side: Side<'_>) -> Json<'_> {
         let template = template_of(either(class, key, v1beta1));
         taken = taken.with(&[key, "templateRef"], template);
     }
-    Json::list([taken.with(&["name"], name.clone())])
+    Json::list([taken.with(&["name"], class.get("class").clone())])
+}
+
+/// The same for the labels and annotations that the class gives to its pools.
+pub fn worker_class_metadata(side: Side<'_>) -> Json<'_> {
+    Json::list(class_of_member(side).map(|class| {
+        let metadata = either(class, "metadata", "template.metadata");
+        Json::single("name", class.get("class").clone()).with(&["metadata"], metadata.clone())
+    }))
 }
 
 /// The variables that have a default at some depth of their schema, with nothing but those.

@@ -13,6 +13,7 @@ shape:
 facts:
   paused: {code: is-cluster-paused, of: member}
   onDelete: {code: stays-on-delete, of: member}
+  metadataRead: {code: patches-read-pool-metadata}
 
 members:
   - when: {path: .list, set: false}
@@ -25,6 +26,7 @@ members:
         text: a pool rolls only if its rendered templates differ, and then all Clusters of the class roll together
     inputs:
       - {code: control-plane-templates, name: spec.controlPlane, effect: replace, certainty: may, print: [name, kind]}
+      - {path: spec.controlPlane.metadata, when: metadataRead, effect: replace, certainty: may}
       - &infrastructure
         code: cluster-template
         name: spec.infrastructure.templateRef
@@ -44,6 +46,7 @@ members:
         effect: replace
         certainty: may
         print: [name, kind, failureDomain]
+      - {code: worker-class-metadata, name: spec.workers.machineDeployments, when: metadataRead, effect: replace, certainty: may}
       - *infrastructure
       - *patches
       - *defaults
@@ -54,6 +57,7 @@ members:
     notes: *notes
     inputs:
       - {code: worker-class, name: spec.workers.machinePools, effect: replace, certainty: may, print: [name, kind]}
+      - {code: worker-class-metadata, name: spec.workers.machinePools, when: metadataRead, effect: replace, certainty: may}
       - *infrastructure
       - *patches
       - *defaults

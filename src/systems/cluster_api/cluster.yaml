@@ -28,6 +28,7 @@ facts:
   onDelete: {code: stays-on-delete, of: member}
   upgradeHeld: {all: [{code: holds-pending-upgrade, of: new}, {code: is-upgrade-held, of: member}]}
   backdated: {code: is-worker-backdated, of: member}
+  otherAnnotations: {code: has-other-annotations, of: new}
 
 pools:
   - name: control-plane
@@ -49,6 +50,13 @@ pools:
         else: spec.topology.classNamespace
         forecastIf: {code: changes-class-namespace, of: new}
         shownAt: [spec.topology.classRef.namespace, spec.topology.classNamespace]
+        effect: replace
+        certainty: may
+        note: *rendered
+      - &network
+        path: spec.clusterNetwork
+        since: 3
+        form: [only: [pods, serviceDomain, services], pruned]
         effect: replace
         certainty: may
         note: *rendered
@@ -79,11 +87,12 @@ pools:
     holds:
       - *paused
       - &held {when: upgradeHeld, text: until the annotation that holds its upgrade goes}
-      - {when: onDelete, text: until you delete each machine (OnDelete)}
+      - &onDelete {when: onDelete, text: until you delete each machine (OnDelete)}
     inputs:
       - *version
       - *class
       - *classNamespace
+      - *network
       - code: deployment-variables
         name: spec.topology.variables
         form: []
@@ -112,6 +121,7 @@ pools:
       - {path: spec.topology.version, form: [text, with-v], effect: replace, certainty: likely, print: true}
       - *class
       - *classNamespace
+      - *network
       - code: machine-pool-variables
         name: spec.topology.variables
         form: []
@@ -122,3 +132,15 @@ pools:
       # Its own name makes a token tell this pool from a deployment that it replaces.
       - {path: .class, name: machinePoolClass, effect: replace, certainty: likely, print: true}
       - {path: .failureDomains, effect: replace, certainty: may, print: true}
+
+# The same pools, with what a lookup shows the class's patches to read: see builtins.rs.
+members:
+  - when: {path: .read, set: true}
+    count: [code: worker-count]
+    holds: [*paused, *onDelete]
+    notes:
+      - {effect: replace, text: "the class's patches read this as a builtin variable, so it can change the pool's templates"}
+    inputs:
+      - {path: metadata.labels, when: {path: .read.labels, is: [true]}, form: [labels], effect: replace, certainty: may}
+      - {fact: otherAnnotations, name: metadata.annotations, when: {path: .read.annotations, is: [true]}, effect: replace, certainty: may}
+      - {code: part-that-patches-read, name: spec.topology, form: [], effect: replace, certainty: may, print: [replicas]}

@@ -2,7 +2,7 @@
 
 use super::functions::{MAX_SIZE, MIN_SIZE, either};
 use super::timing::{WORKER_LISTS, WORKERS, has_on_delete, held_workers};
-use super::{moves, selectors};
+use super::{builtins, moves, selectors};
 use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::json::Json;
@@ -38,7 +38,9 @@ pub fn of_cluster(context: Context<'_>) -> Consequences {
         notes.extend(released_worker(write, list, is_behind("workers")));
     }
     notes.extend(idle_rollout_time(write));
-    notes.into_iter().collect()
+    let mut found = builtins::of_update(context);
+    found.notes.extend(notes);
+    found
 }
 
 pub fn is_paused(object: &Object<'_>) -> bool {

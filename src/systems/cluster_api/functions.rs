@@ -1,11 +1,15 @@
 //! The functions that this system's kind files name.
 
+pub use super::builtins::{
+    has_other_annotations, part_that_patches_read, patches_read_pool_metadata,
+};
 pub use super::class::{
     changes_class_namespace, cluster_template, control_plane_templates, is_cluster_paused,
-    variable_defaults, worker_class,
+    variable_defaults, worker_class, worker_class_metadata,
 };
 pub use super::kubeadm::{
-    init_config, join_config, outdates_first_machine, shared_config, sorted_arguments,
+    by_value, empty_env_sources, init_config, join_config, outdates_first_machine, shared_config,
+    sorted_arguments,
 };
 pub use super::timing::{
     holds_pending_upgrade, instant, is_backdated, is_control_plane_backdated, is_on_delete,

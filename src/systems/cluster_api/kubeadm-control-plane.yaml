@@ -44,17 +44,20 @@ pools:
 
       # The order of arguments rolls, but v1beta1 has none, and both versions must give one hash.
       # So each of these has a row with sorted arguments, and a row that is not hashed.
-      - {code: shared-config, name: spec.kubeadmConfigSpec, form: [sorted-arguments], effect: replace}
-      - {code: shared-config, name: spec.kubeadmConfigSpec, form: [], effect: replace, hashed: false}
+      - {code: shared-config, name: spec.kubeadmConfigSpec, form: [sorted-arguments], forecastForm: [by-value], effect: replace}
+      - {code: shared-config, name: spec.kubeadmConfigSpec, form: [], forecastForm: [by-value], effect: replace, hashed: false}
+      - {path: spec.kubeadmConfigSpec.clusterConfiguration, since: 3, form: [empty-env-sources], effect: replace}
       - code: join-config
         name: spec.kubeadmConfigSpec.joinConfiguration
         form: [sorted-arguments]
+        forecastForm: [by-value]
         effect: join
         hashed: true
-      - {code: join-config, name: spec.kubeadmConfigSpec.joinConfiguration, form: [], effect: join, hashed: false}
+      - {code: join-config, name: spec.kubeadmConfigSpec.joinConfiguration, form: [], forecastForm: [by-value], effect: join, hashed: false}
       - code: init-config
         name: spec.kubeadmConfigSpec.initConfiguration
         form: []
+        forecastForm: [by-value]
         effect: replace
         certainty: may
         note: initConfiguration reaches only the machine that began the cluster, if that still exists

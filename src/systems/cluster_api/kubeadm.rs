@@ -2,9 +2,11 @@
 //!
 //! What is left out here has a row of its own in the kind's file, or reaches no machine.
 
+use super::timing::instant;
 use crate::describe::functions::Side;
 use crate::json::Json;
 use crate::kube::object::Object;
+use crate::kube::quantity;
 use crate::kube::version::Version;
 
 const CONFIG: &str = "spec.kubeadmConfigSpec";
@@ -57,7 +59,7 @@ fn node_config<'a>(object: &Object<'a>, block: &str, other_timeouts: &[&str]) ->
 pub fn outdates_first_machine(side: Side<'_>) -> bool {
     let registration = |object, block| {
         let config = node_config(object, block, &[]);
-        config.get("nodeRegistration").clone()
+        by_value(config.get("nodeRegistration"))
     };
     let running = registration(side.write.stored(), INIT);
     running != registration(side.write.new, INIT) && running != registration(side.write.new, JOIN)
@@ -115,4 +117,36 @@ pub fn sorted_arguments<'a>(config: &Json<'a>) -> Json<'a> {
         let sorted = Json::map(positioned);
         Json::list(sorted.members().iter().map(|(_, item)| item.clone()))
     })
+}
+
+/// The controller compares quantities and times by value, and takes a missing divisor for 0.
+pub fn by_value<'a>(config: &Json<'a>) -> Json<'a> {
+    config.each(&by_value).rewrite(|key, value| match key {
+        "divisor" => {
+            let amount = quantity::amount(value);
+            amount.when(amount.text() != "0n")
+        }
+        "expires" | "timeAdded" => instant(value),
+        _ => by_value(value),
+    })
+}
+
+/// Only the empty blocks in and below a variable's `valueFrom`. [`comparable`] drops them, but Go
+/// keeps each behind a pointer, so the controller tells it from an absent one.
+pub fn empty_env_sources<'a>(config: &Json<'a>) -> Json<'a> {
+    let is_empty = |block: &Json<'_>| block.is_set() && block.pruned().is_null();
+    let of_variable = |variable: &Json<'a>| {
+        let sources = variable.get("valueFrom");
+        let empty = sources.rewrite(|_, source| Json::Flag(true).when(is_empty(source)));
+        (is_empty(sources) || empty.unless_empty().is_set())
+            .then(|| variable.only(&["name"]).with(&["valueFrom"], empty))
+    };
+    let found = config.rewrite(|key, value| match key {
+        "extraEnvs" => {
+            let variables = Json::list(value.items().iter().filter_map(of_variable));
+            variables.when(!variables.items().is_empty())
+        }
+        _ => empty_env_sources(value),
+    });
+    found.unless_empty()
 }

@@ -3,6 +3,7 @@
 //! No check here edits an object. Upstream adds its own finalizers and selectors, and its topology
 //! controller answers a changed `spec` with a rollout.
 
+mod builtins;
 mod class;
 mod consequences;
 pub mod functions;

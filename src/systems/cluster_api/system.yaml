@@ -7,7 +7,7 @@
     # These write MachineDeployments for pools of their own, where approval has been asked already.
     - system:serviceaccount:hypershift:operator
     - system:serviceaccount:cattle-system:rancher
-  lookups: [clusters.cluster.x-k8s.io]
+  lookups: [clusters.cluster.x-k8s.io, clusterclasses.cluster.x-k8s.io]
   listedFields:
     clusters.cluster.x-k8s.io:
       - spec.paused

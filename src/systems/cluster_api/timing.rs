@@ -49,12 +49,8 @@ pub fn is_on_delete(side: Side<'_>) -> bool {
 }
 
 /// A worker that only the old side has is deleted at once, whatever held its changes.
-fn is_new_side(side: Side<'_>) -> bool {
-    std::ptr::eq(side.object, side.write.new)
-}
-
 pub fn stays_on_delete(side: Side<'_>) -> bool {
-    is_new_side(side) && has_on_delete(side.item)
+    side.is_new() && has_on_delete(side.item)
 }
 
 /// Whether some worker holds back an upgrade that this write, or an earlier one, began. It is asked
@@ -76,7 +72,7 @@ fn is_upgrade_pending(side: Side<'_>) -> bool {
 pub fn is_upgrade_held(side: Side<'_>) -> bool {
     let is_this = |worker: &Json<'_>| std::ptr::eq(worker, side.item);
     let holds_in = |list| held_workers(side.object, list).any(is_this);
-    is_new_side(side) && WORKER_LISTS.into_iter().any(holds_in)
+    side.is_new() && WORKER_LISTS.into_iter().any(holds_in)
 }
 
 /// The workers of a list whose upgrade an annotation holds: their own, or an earlier worker's.

@@ -8,17 +8,24 @@ use crate::describe::functions::Side;
 use crate::json::Json;
 use crate::outcome::forecast::Certainty;
 
-/// Words in the domain of a label that a cloud or Kubernetes gives to nodes.
-const PROVIDER_WORDS: [&str; 9] = [
-    "amazonaws",
-    "aws",
-    "azure",
-    "csi",
-    "gke",
-    "google",
-    "k8s",
-    "karpenter",
-    "kubernetes",
+/// The labels in Kubernetes' own domains that a provider gives to nodes. Any other label there, such
+/// as one under `node-restriction.kubernetes.io`, is a team's own.
+const WELL_KNOWN: [&str; 6] = [
+    "kubernetes.io/arch",
+    "kubernetes.io/os",
+    "node.kubernetes.io/instance-type",
+    "node.kubernetes.io/windows-build",
+    "topology.kubernetes.io/region",
+    "topology.kubernetes.io/zone",
+];
+/// The ends of the clouds' own domains.
+const CLOUD_DOMAINS: [&str; 6] = [
+    ".amazonaws.com",
+    ".aws",
+    ".aws.com",
+    ".azure.com",
+    ".gke.io",
+    ".google.com",
 ];
 
 /// What all entries with one key allow together.
@@ -175,7 +182,10 @@ pub fn narrowing(old: &Json<'_>, new: &Json<'_>) -> Option<Certainty> {
 
 fn is_providers(key: &str) -> bool {
     let (domain, _) = key.split_once('/').unwrap_or_default();
-    domain.split('.').any(|word| PROVIDER_WORDS.contains(&word))
+    WELL_KNOWN.contains(&key)
+        || domain.starts_with("karpenter.")
+        || domain.contains(".csi.")
+        || CLOUD_DOMAINS.iter().any(|end| domain.ends_with(end))
 }
 
 fn shrinking(old: &Allowed<'_>, new: &Allowed<'_>) -> Option<Certainty> {

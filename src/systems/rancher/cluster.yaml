@@ -37,6 +37,17 @@ facts:
     not: {path: spec.rkeConfig.infrastructureRef.apiVersion, is: [null, "", rke.cattle.io/v1]}
   usesUserdata:
     all: [otherInfrastructure, {path: .userdata.inlineUserdata, form: [text], set: true}]
+  # Without one of these keys, Rancher ignores the whole block.
+  usesS3:
+    any:
+      - {of: old, path: spec.rkeConfig.etcd.s3, form: &s3 [only: [bucket, cloudCredentialName, endpoint, folder, region], pruned], set: true}
+      - {of: new, path: spec.rkeConfig.etcd.s3, form: *s3, set: true}
+  # Every server gets the API server's argument, but only the control plane gets the file.
+  podSecurityReached:
+    any:
+      - {path: .controlPlaneRole, is: [true]}
+      - {of: old, path: spec.defaultPodSecurityAdmissionConfigurationTemplateName, is: [null, ""]}
+      - {of: new, path: spec.defaultPodSecurityAdmissionConfigurationTemplateName, is: [null, ""]}
   serversDrained: {path: spec.rkeConfig.upgradeStrategy.controlPlaneDrainOptions.enabled, is: [true]}
   workersDrained: {path: spec.rkeConfig.upgradeStrategy.workerDrainOptions.enabled, is: [true]}
   undrained:
@@ -125,6 +136,15 @@ pools:
         effect: restart
         certainty: may
         timing: now
+      - &configBesideFile
+        name: spec.rkeConfig.machineGlobalConfig
+        code: config-beside-file
+        since: 3
+        shownAt: *configs
+        form: [values: [digest]]
+        effect: restart
+        certainty: likely
+        timing: now
       - &files
         name: spec.rkeConfig.machineSelectorFiles
         code: selected-files
@@ -145,6 +165,13 @@ pools:
         twin: [zero-is-absent]
         effect: restart
         timing: now
+      - &registriesFile
+        path: spec.rkeConfig.registries
+        since: 3
+        form: [registries-file]
+        effect: restart
+        timing: now
+        note: even an empty registries block or an empty entry in it changes the machines' registries.yaml
       - &generation
         path: spec.rkeConfig.provisionGeneration
         form: [zero-is-absent]
@@ -177,15 +204,34 @@ pools:
       - {path: spec.rkeConfig.etcd, when: etcd, form: [without: [s3], zero-is-absent], effect: restart, timing: now, print: true}
       - path: spec.rkeConfig.etcd.s3
         when: etcd
+        forecastIf: usesS3
         form: [without: [cloudCredentialName], zero-is-absent]
         twin: [zero-is-absent]
         effect: restart
         timing: now
       - {path: spec.localClusterAuthEndpoint.enabled, when: server, form: [keep: [true]], effect: restart, timing: now, print: true}
-      - {path: spec.defaultPodSecurityAdmissionConfigurationTemplateName, when: server, effect: restart, certainty: likely, timing: now, print: true}
+      - {path: spec.defaultPodSecurityAdmissionConfigurationTemplateName, when: server, forecastIf: podSecurityReached, effect: restart, certainty: likely, timing: now, print: true}
       - {path: 'metadata.annotations["provisioning.cattle.io/rke2-prime-enabled"]', when: server, effect: restart, certainty: may, timing: now}
-      - {path: spec.rkeConfig.rotateEncryptionKeys.generation, when: server, weigh: newly-set, effect: restart, timing: now, print: true}
-      - {path: spec.rkeConfig.rotateCertificates.generation, when: certificatesReached, weigh: newly-set, effect: restart, timing: now, print: true}
+      - {path: spec.rkeConfig.rotateEncryptionKeys.generation, when: server, effect: restart, retired: true}
+      - {path: spec.rkeConfig.rotateCertificates.generation, when: certificatesReached, effect: restart, retired: true}
+      - {path: spec.rkeConfig.rotateEncryptionKeys, since: 3, when: server, form: [generation], weigh: newly-set, effect: restart, timing: now, print: true}
+      - {path: spec.rkeConfig.rotateCertificates, since: 3, when: certificatesReached, form: [generation], weigh: other-generation, effect: restart, timing: now, print: true}
+
+      # What other pools do to this one. Their own change is what needs approval.
+      - name: spec.rkeConfig.machinePools
+        code: departing-servers
+        weigh: rejoins-now
+        effect: restart
+        gated: false
+        timing: now
+        note: &rejoin a machine whose server goes away must restart to join another
+      - name: spec.rkeConfig.machinePools
+        code: departing-servers
+        weigh: rejoins-after-pause
+        effect: restart
+        gated: false
+        timing: [{text: until the pause of the servers' pool ends}]
+        note: *rejoin
 
   # The nodes of a custom cluster, which have every role among them.
   - name: nodes
@@ -199,10 +245,12 @@ pools:
       - *version
       - *agentConfig
       - *uncertainConfig
+      - *configBesideFile
       - *files
       - *uncertainFiles
       - *mirrors
       - *registries
+      - *registriesFile
       - *generation
       - *restore
       - *installer
@@ -213,11 +261,12 @@ pools:
         effect: restart
         certainty: likely
       - {path: spec.rkeConfig.etcd, form: [without: [s3], zero-is-absent], effect: restart, print: true}
-      - {path: spec.rkeConfig.etcd.s3, form: [without: [cloudCredentialName], zero-is-absent], twin: [zero-is-absent], effect: restart}
+      - {path: spec.rkeConfig.etcd.s3, forecastIf: usesS3, form: [without: [cloudCredentialName], zero-is-absent], twin: [zero-is-absent], effect: restart}
       - {path: spec.localClusterAuthEndpoint.enabled, form: [keep: [true]], effect: restart, print: true}
       - {path: spec.defaultPodSecurityAdmissionConfigurationTemplateName, effect: restart, certainty: likely, print: true}
       - {path: 'metadata.annotations["provisioning.cattle.io/rke2-prime-enabled"]', effect: restart, certainty: may}
       - path: [spec.rkeConfig.rotateEncryptionKeys.generation, spec.rkeConfig.rotateCertificates.generation]
-        weigh: newly-set
         effect: restart
-        print: true
+        retired: true
+      - {path: spec.rkeConfig.rotateEncryptionKeys, since: 3, form: [generation], weigh: newly-set, effect: restart, print: true}
+      - {path: spec.rkeConfig.rotateCertificates, since: 3, form: [generation], weigh: other-generation, effect: restart, print: true}

@@ -3,10 +3,13 @@
 use super::POOLS;
 pub use super::machine_config::is_in_use;
 pub use super::plan::{
-    agent_config, other_files, selected_files, server_config, uncertain_config, uncertain_files,
+    agent_config, config_beside_file, other_files, selected_files, server_config, uncertain_config,
+    uncertain_files,
 };
+pub use super::rejoin::{departing_servers, rejoins_after_pause, rejoins_now};
 use crate::describe::functions::Side;
 use crate::json::{Json, NULL};
+use crate::outcome::forecast::Certainty;
 
 const ALLOW_SCHEMA_DROP: &str = "provisioning.cattle.io/allow-dynamic-schema-drop";
 
@@ -46,4 +49,30 @@ pub fn changed_schemas(side: Side<'_>) -> Json<'_> {
         let is_changed = before != after && !before.is_empty() && (may_drop || !after.is_empty());
         is_changed.then(|| (pool.name().into(), schema(pool).into()))
     }))
+}
+
+/// What Rancher writes to `registries.yaml`. The block, a registry and a rewrite each count even
+/// when they are empty. A Secret counts by being named, since another can have the same content.
+pub fn registries_file<'a>(registries: &Json<'a>) -> Json<'a> {
+    let field = |key: &str, value: &Json<'a>| match key {
+        "rewrite" => value.unless_empty(),
+        "insecureSkipVerify" => value.when(value.is_true()),
+        "authConfigSecretName" | "tlsSecretName" => Json::Flag(true).when(value.pruned().is_set()),
+        _ => value.pruned(),
+    };
+    registries.rewrite(|_, hosts| hosts.rewrite(|_, host| host.rewrite(field)).unless_empty())
+}
+
+/// A block that asks for a rotation has generation 0 unless it names another.
+pub fn generation<'a>(rotation: &Json<'a>) -> Json<'a> {
+    let generation = rotation.get("generation").int().unwrap_or(0);
+    Json::single("generation", Json::Int(generation))
+}
+
+/// Rancher compares the generation with the last one that it rotated, which starts at 0.
+pub fn other_generation(old: &Json<'_>, new: &Json<'_>) -> Option<Certainty> {
+    Some(match new.get("generation").int()? {
+        0 if old.is_null() => Certainty::May,
+        _ => Certainty::Will,
+    })
 }

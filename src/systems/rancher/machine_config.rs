@@ -1,6 +1,7 @@
 //! Which pools a machine config reaches.
 
 use super::POOLS;
+use super::rejoin::{Departure, is_empty, rejoining};
 use crate::checks::context::{Context, Listing};
 use crate::describe::functions::Side;
 use crate::json::Json;
@@ -20,10 +21,11 @@ pub fn is_in_use(side: Side<'_>) -> bool {
     side.member.is_some() || side.write.any(is_owned)
 }
 
-/// Each pool that names the config, as an object with the name `cluster/pool`.
+/// Each pool that names the config, as an object with the name `cluster/pool`. So is each pool that
+/// loses its server with those, and that has the cause as `rejoins`.
 pub fn users(context: Context<'_>) -> Listing<'_> {
     let kind = context.kind.description;
-    let names_config = |pool: &&Json<'_>| {
+    let names_config = |pool: &Json<'_>| {
         let reference = pool.get("machineConfigRef");
         let group = reference.get("apiVersion").text().split('/').next();
         reference.name() == context.write.new.name()
@@ -38,7 +40,23 @@ pub fn users(context: Context<'_>) -> Listing<'_> {
     Some(clusters.map(|clusters| {
         let mut users = Vec::new();
         for cluster in &clusters {
-            for pool in cluster.at(POOLS).items().iter().filter(names_config) {
+            let pools = cluster.at(POOLS).items();
+            let rejoining = rejoining(pools, &|pool| {
+                (names_config(pool) && !is_empty(pool)).then(|| Departure {
+                    is_whole: true,
+                    is_paused: pool.get("paused").is_true(),
+                })
+            });
+            let others = rejoining
+                .into_iter()
+                .filter(|(pool, _)| !names_config(pool));
+            let others = others.map(|(pool, cause)| pool.with(&["rejoins"], cause));
+            for pool in pools
+                .iter()
+                .filter(|pool| names_config(pool))
+                .cloned()
+                .chain(others)
+            {
                 let name = [cluster.name(), "/", pool.name()].concat();
                 users.push(Object::new(
                     &pool.with(&["metadata", "name"], name.into()),

@@ -4,6 +4,7 @@ mod checks;
 pub mod functions;
 mod machine_config;
 mod plan;
+mod rejoin;
 
 use crate::checks::Checks;
 

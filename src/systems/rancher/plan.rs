@@ -14,6 +14,9 @@ use crate::outcome::forecast::Certainty;
 const GLOBAL_CONFIG: &str = "spec.rkeConfig.machineGlobalConfig";
 const SELECTOR_CONFIG: &str = "spec.rkeConfig.machineSelectorConfig";
 const SELECTOR_FILES: &str = "spec.rkeConfig.machineSelectorFiles";
+const REGISTRY: &str = "system-default-registry";
+/// The values of these keys become the text of a file.
+const FILE_KEYS: [&str; 3] = ["audit-policy-file", "cloud-provider-config", "flannel-conf"];
 
 /// Pools times the bytes that each must go through. Past it, any edit of those may reach any pool.
 const WORK_BYTES: usize = 2 << 20;
@@ -53,10 +56,14 @@ fn readers(key: &str) -> Readers {
         | "protect-kernel-defaults"
         | "resolv-conf"
         | "selinux"
-        | "system-default-registry" => Readers::All,
+        | REGISTRY => Readers::All,
         _ if key.ends_with("-extra-env") || key.ends_with("-extra-mount") => Readers::All,
         _ => Readers::Unknown,
     }
+}
+
+pub fn is_server(pool: &Json<'_>) -> bool {
+    pool.get("etcdRole").is_true() || pool.get("controlPlaneRole").is_true()
 }
 
 /// The machines of one pool.
@@ -114,8 +121,8 @@ impl<'a> Machines<'_, 'a> {
             .collect()
     }
 
-    /// A later block replaces a key of an earlier one. Rancher drops numbers, maps and empty values.
-    fn config(&self, wanted: &Readers) -> Vec<Member<'a>> {
+    /// A later block replaces a key of an earlier one.
+    fn overlay(&self) -> Json<'a> {
         let is_rke2 = self
             .cluster
             .at("spec.kubernetesVersion")
@@ -126,7 +133,17 @@ impl<'a> Machines<'_, 'a> {
         for entry in self.entries(SELECTOR_CONFIG, true) {
             members.extend_from_slice(entry.get("config").members());
         }
-        let kept = Json::map(members).rewrite(|key, value| match value {
+        // Rancher gives servers the global registry, whatever an entry says.
+        let registry = self.cluster.at(GLOBAL_CONFIG).get(REGISTRY);
+        if is_server(self.pool) && !registry.text().is_empty() {
+            members.push((REGISTRY.into(), registry.clone()));
+        }
+        Json::map(members)
+    }
+
+    /// Rancher drops numbers, maps and empty values.
+    fn config(&self, wanted: &Readers) -> Vec<Member<'a>> {
+        let kept = self.overlay().rewrite(|key, value| match value {
             Json::Text(_) | Json::Flag(_) | Json::List(_) if readers(key) == *wanted => {
                 value.pruned()
             }
@@ -135,7 +152,8 @@ impl<'a> Machines<'_, 'a> {
         kept.members().to_vec()
     }
 
-    /// For each path, where its content comes from. A dynamic file changes without a restart.
+    /// Each file's path as `name`, and where its content comes from, in the order in which Rancher
+    /// hashes them. A dynamic file changes without a restart.
     fn files(&self, are_sure: bool) -> Json<'a> {
         let mut files = Vec::new();
         for entry in self.entries(SELECTOR_FILES, are_sure) {
@@ -149,11 +167,12 @@ impl<'a> Machines<'_, 'a> {
                         item.get("key").text(),
                         item.get("hash").text(),
                     ];
-                    files.push((item.get("path").text().into(), origin.join(" ").into()));
+                    let file = Json::single("name", item.get("path").clone());
+                    files.push(file.with(&["source"], origin.join(" ").into()));
                 }
             }
         }
-        Json::map(files)
+        Json::list(files).pruned()
     }
 }
 
@@ -182,9 +201,7 @@ fn by_pool<'a>(
             pool,
             pool_labels,
         };
-        digest
-            .clone()
-            .unwrap_or_else(|| value(&machines).unless_empty())
+        digest.clone().unwrap_or_else(|| value(&machines))
     };
     match pools {
         [] => of(NULL),
@@ -196,13 +213,13 @@ const CONFIGS: &[&str] = &[GLOBAL_CONFIG, SELECTOR_CONFIG];
 
 pub fn agent_config(side: Side<'_>) -> Json<'_> {
     by_pool(side, CONFIGS, false, &|it| {
-        Json::map(it.config(&Readers::All))
+        Json::map(it.config(&Readers::All)).unless_empty()
     })
 }
 
 pub fn server_config(side: Side<'_>) -> Json<'_> {
     by_pool(side, CONFIGS, false, &|it| {
-        Json::map(it.config(&Readers::Servers))
+        Json::map(it.config(&Readers::Servers)).unless_empty()
     })
 }
 
@@ -213,7 +230,25 @@ pub fn uncertain_config(side: Side<'_>) -> Json<'_> {
         let entries = machines.entries(SELECTOR_CONFIG, false).into_iter();
         let entries = Json::list(entries.cloned()).pruned();
         members.extend(entries.is_set().then(|| ("config".into(), entries)));
-        Json::map(members)
+        Json::map(members).unless_empty()
+    })
+}
+
+/// The keys that reach a machine outside its configuration file: the registry of the installer's
+/// image, and an empty value for which Rancher still writes a file.
+pub fn config_beside_file(side: Side<'_>) -> Json<'_> {
+    // The first block with a registry counts here, which is the reverse of the overlay.
+    let entries = side.object.at(SELECTOR_CONFIG).items().iter();
+    let for_all = entries.filter(|entry| entry.get("machineLabelSelector").is_null());
+    let blocks = [side.object.at(GLOBAL_CONFIG)].into_iter();
+    let blocks = blocks.chain(for_all.map(|entry| entry.get("config")));
+    let mut registries = blocks.map(|block| block.get(REGISTRY));
+    let registry = registries.find(|value| matches!(value, Json::Text(_)));
+    by_pool(side, CONFIGS, false, &|machines| {
+        let files = machines.overlay().only(&FILE_KEYS);
+        let empty = files.rewrite(|_, value| value.when(*value == "".into()));
+        let all = empty.with(&[REGISTRY], registry.unwrap_or(NULL).pruned());
+        all.rewrite(|_, value| value.clone()).unless_empty()
     })
 }
 
@@ -227,9 +262,8 @@ pub fn uncertain_files(side: Side<'_>) -> Json<'_> {
 
 /// Another source for the same path can have the same content.
 pub fn other_files(old: &Json<'_>, new: &Json<'_>) -> Option<Certainty> {
-    let mut paths = old.members().iter().map(|(path, _)| path);
-    let has_same_paths =
-        old.members().len() == new.members().len() && paths.all(|path| new.get(path).is_set());
+    let paths = old.items().iter().map(Json::name);
+    let has_same_paths = paths.eq(new.items().iter().map(Json::name));
     Some(if has_same_paths {
         Certainty::Likely
     } else {

@@ -6,7 +6,9 @@
   listedFields:
     clusters.provisioning.cattle.io:
       - spec.rkeConfig.machinePools.autoscalingMaxSize
+      - spec.rkeConfig.machinePools.controlPlaneRole
       - spec.rkeConfig.machinePools.drainBeforeDelete
+      - spec.rkeConfig.machinePools.etcdRole
       - spec.rkeConfig.machinePools.machineConfigRef
       - spec.rkeConfig.machinePools.name
       - spec.rkeConfig.machinePools.paused

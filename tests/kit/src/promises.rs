@@ -17,11 +17,13 @@ pub const REGIME: [&str; 5] = [
 ];
 
 /// Inputs of worker pools whose forecast is narrower or wider than their stored hash.
-const CORRECTED: [&str; 22] = [
+const CORRECTED: [&str; 24] = [
     "/metadata/annotations/hypershift.openshift.io~1kubevirt-vm-jsonpatch",
     "/spec/config",
     "/spec/controlPlaneRelease",
     "/spec/infrastructureProviderStatus",
+    "/spec/kubeadmConfigSpec/clusterConfiguration/scheduler/extraEnvs",
+    "/spec/kubeadmConfigSpec/joinConfiguration/nodeRegistration/taints",
     "/spec/platform/agent",
     "/spec/platform/aws/placement",
     "/spec/platform/aws/region",
