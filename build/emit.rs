@@ -4,8 +4,9 @@
 
 use crate::base::held::{Held, List, Text};
 use crate::describe::format::model::{
-    Case, Count, Description, Expectation, Fact, Finalizer, Form, Function, Hold, Literal, Naming,
-    Place, PoolNote, PoolRules, Reading, Row, SizeRules, Source, Subject, Test, Unit, Weigher,
+    Case, Count, Description, Expectation, Fact, Finalizer, ForecastRules, Form, Function, Hold,
+    Literal, Naming, Place, PoolNote, PoolRules, Reading, Row, SizeRules, Source, Subject, Test,
+    Unit, Weigher,
 };
 use crate::json::path::{Path, Step};
 use crate::json::shape::Shape;
@@ -31,9 +32,9 @@ impl<T: Emit> Emit for List<T> {
     }
 }
 
-impl Emit for Held<Shape> {
+impl<T: Emit> Emit for Held<T> {
     fn emit(&self) -> String {
-        format!("Held::Static(&{})", Shape::emit(self))
+        format!("Held::Static(&{})", T::emit(self))
     }
 }
 
@@ -106,15 +107,16 @@ emit_structs! {
     Function { name, position }
     Place { is_in_item, path }
     Fact { name, test, is_per_pool }
-    Reading { source, form, list }
+    Reading { source, form, list, first_of_source }
     PoolRules { naming, when, inherit, unit, count, size, holds, notes, rows }
     SizeRules { exact, max, min, current }
     Hold { when, text }
     PoolNote { effect, when, text }
     Row {
-        name, reading, shown_at, when, cases, weigher, is_hashed, is_gated, cover, printable, adviser,
-        is_immediate, holds, is_later, is_newest, is_retired, forecast_if, forecast_reading
+        name, reading, when, cases, is_hashed, is_gated, cover, is_later, is_newest, is_retired,
+        forecast_reading, forecast
     }
+    ForecastRules { when, shown_at, weigher, printable, adviser, is_immediate, holds }
     Case { when, impact, note, is_forecast_only }
     Impact { effect, certainty }
 }

@@ -3,6 +3,7 @@
 
 #![expect(
     dead_code,
+    unused_imports,
     reason = "only a part of the included modules is needed here"
 )]
 

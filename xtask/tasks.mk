@@ -11,9 +11,9 @@ dist: annotated-policy.wasm
 	$(CARGO) build --locked --release --package poolwarden-cli
 	xtask/dist $(TARGET_DIR)/release
 
-# The command line's crate builds only against the core's, so they are packed together.
+# Each crate builds only against those before it, so they are packed together.
 package:
-	$(CARGO) package --locked --package poolwarden --package poolwarden-cli $(PACKAGE_FLAGS)
+	$(CARGO) package --locked --package poolwarden-json --package poolwarden --package poolwarden-cli $(PACKAGE_FLAGS)
 
 reproducible: annotated-policy.wasm
 	xtask/check-reproducible

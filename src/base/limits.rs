@@ -1,15 +1,13 @@
 //! Bounds on what is read and said. `docs/reference/limits.md` tells what happens past them.
 
+pub use poolwarden_json::limits::{DEPTH, FIELDS, SECTION_VALUES};
+
 /// Bytes in one section of an object, such as `spec`. The API server takes no larger request.
 pub const SECTION_BYTES: usize = 3 << 20;
-/// JSON values in one section.
-pub const SECTION_VALUES: usize = 40_000;
 /// Entries in a list or map that rules go through, such as labels or containers.
 pub const ENTRIES: usize = 2_000;
 /// Quantities, such as a container's requests, in one section. Each takes 128-bit arithmetic.
 pub const QUANTITIES: usize = 2_000;
-/// Levels of nesting in one section.
-pub const DEPTH: usize = 64;
 /// Pools in one object.
 pub const POOLS: usize = 1_000;
 /// Bytes in a block that every pool of an object inherits.
@@ -18,8 +16,9 @@ pub const INHERITED_BYTES: usize = 4 << 10;
 pub const INHERITED_VALUES: usize = 200;
 /// Bytes in one string of such a block.
 pub const INHERITED_TEXT_BYTES: usize = 128;
-/// Paths listed for one input of a forecast entry.
-pub const FIELDS: usize = 100;
+/// Bytes that the repetitions of one shared string may add to the text that is hashed. A string
+/// that would add more enters that text as its digest. **Hashes and tokens depend on this number.**
+pub const REPEATED_BYTES: usize = 1 << 20;
 /// Bytes of paths in a forecast, after which an input that differs is named as a whole.
 pub const FORECAST_PATH_BYTES: usize = 128 << 10;
 /// Bytes in the audit annotation `forecast`, which every audit log and its readers must carry.

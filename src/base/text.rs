@@ -2,14 +2,7 @@
 
 use std::borrow::Cow;
 
-/// At most `chars` characters, ending in `...` if some were cut.
-pub fn clip(text: &str, chars: usize) -> Cow<'_, str> {
-    if text.len() <= chars || text.chars().nth(chars).is_none() {
-        return text.into();
-    }
-    let kept = text.chars().take(chars.saturating_sub(3));
-    kept.chain("...".chars()).collect::<String>().into()
-}
+pub use poolwarden_json::text::clip;
 
 /// The API server drops a warning that holds a control character.
 pub fn without_controls(text: String) -> String {
@@ -72,12 +65,6 @@ pub fn quoted_list(names: &[&str]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn clipping_counts_characters() {
-        assert_eq!(clip("äöüäöü", 6), "äöüäöü");
-        assert_eq!(clip("äöüäöüä", 6), "äöü...");
-    }
 
     #[test]
     fn odd_names_are_quoted_for_the_shell() {

@@ -1,12 +1,12 @@
 //! Decides a kind's conditions, each at most once for a side or for a pool.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use super::format::model::{Description, Expectation, FactId, Place, Subject, Test};
 use super::forms::{is_among, normalise};
 use super::functions::{Functions, Member, Side};
 use super::pool::Origin;
-use crate::json::path::Path;
+use crate::json::path::{Path, Step};
 use crate::json::{Json, NULL};
 use crate::kube::version::Version;
 
@@ -17,6 +17,16 @@ pub struct Facts<'a> {
     pub side: Side<'a>,
     inherit: &'a [(Path, Path)],
     decided: Vec<Cell<Option<bool>>>,
+    /// The results of the paths that search a list of the object by name.
+    searched: RefCell<Vec<(&'a Path, &'a Json<'a>)>>,
+}
+
+/// The value at a place.
+pub struct Found<'a> {
+    pub value: &'a Json<'a>,
+    pub origin: Origin,
+    /// Whether it lies outside the pool's item, where other pools can find it too.
+    pub is_shared: bool,
 }
 
 impl<'a> Facts<'a> {
@@ -27,6 +37,7 @@ impl<'a> Facts<'a> {
             side,
             inherit: &[],
             decided: vec![Cell::new(None); description.facts.len()],
+            searched: RefCell::default(),
         }
     }
 
@@ -60,7 +71,7 @@ impl<'a> Facts<'a> {
         holds
     }
 
-    fn decide(&self, test: &Test) -> bool {
+    fn decide(&self, test: &'a Test) -> bool {
         let Side { object, write, .. } = self.side;
         match test {
             Test::All(facts) => facts.iter().all(|fact| self.hold(*fact)),
@@ -79,30 +90,59 @@ impl<'a> Facts<'a> {
                         .old
                         .map_or(NULL, |old| old.view().follow(&place.path.0)),
                     Some(Subject::New) => write.new.view().follow(&place.path.0),
-                    Some(Subject::Member) | None => self.read(place).0,
+                    Some(Subject::Member) | None => self.read(place).value,
                 };
                 meets(&normalise(value, form, self.functions), expectation)
             }
         }
     }
 
-    /// The value at a place. An item without a block of its own takes the shared one, whole.
-    pub fn read(&self, place: &Place) -> (&'a Json<'a>, Origin) {
-        let (root, steps) = (self.side.object.view(), &*place.path.0);
+    /// An item without a block of its own takes the shared one, whole.
+    pub fn read(&self, place: &'a Place) -> Found<'a> {
+        let found = |value, origin, is_shared| Found {
+            value,
+            origin,
+            is_shared,
+        };
         if !place.is_in_item {
-            return (root.follow(steps), Origin::Own);
+            return found(self.in_object(&place.path), Origin::Own, true);
         }
+        let steps = &*place.path.0;
         for (position, (own, shared)) in self.inherit.iter().enumerate() {
             if let Some(rest) = steps.strip_prefix(&*own.0)
                 && self.side.item.follow(&own.0).is_null()
             {
-                return (
-                    root.follow(&shared.0).follow(rest),
-                    Origin::Inherited(position),
-                );
+                let value = self.in_object(shared).follow(rest);
+                return found(value, Origin::Inherited(position), true);
             }
         }
-        (self.side.item.follow(steps), Origin::Own)
+        found(self.side.item.follow(steps), Origin::Own, false)
+    }
+
+    /// The value at the first place or, if that holds no text, at the fallback.
+    pub fn read_or(&self, place: &'a Place, fallback: &'a Option<Place>) -> Found<'a> {
+        match (self.read(place), fallback) {
+            (found, Some(fallback)) if found.value.text().is_empty() => Found {
+                origin: Origin::Fallback,
+                ..self.read(fallback)
+            },
+            (found, _) => found,
+        }
+    }
+
+    /// Every pool can ask for the same path, so a list is searched only the first time.
+    fn in_object(&self, path: &'a Path) -> &'a Json<'a> {
+        let follow = || self.side.object.view().follow(&path.0);
+        if self.side.item.is_null() || !path.0.iter().any(|step| matches!(step, Step::Named(_))) {
+            return follow();
+        }
+        let mut searched = self.searched.borrow_mut();
+        if let Some((_, value)) = searched.iter().find(|it| std::ptr::eq(it.0, path)) {
+            return value;
+        }
+        let value = follow();
+        searched.push((path, value));
+        value
     }
 }
 

@@ -81,11 +81,13 @@ fn columns(kind: &Description, row: &Row) -> (String, String) {
         .unwrap_or_default();
     let mut effects: Vec<_> = row.cases.iter().map(|it| case(kind, it)).collect();
     effects.extend(
-        row.weigher
+        row.forecast
+            .weigher
             .as_ref()
             .map(|it| format!("weighed by {}", weigher(it))),
     );
-    effects.extend((row.forecast_if).map(|it| format!("forecast only if {}", condition(kind, it))));
+    effects
+        .extend((row.forecast.when).map(|it| format!("forecast only if {}", condition(kind, it))));
     let further_steps = (reading.zip(kind.readings.get(row.forecast_reading)))
         .and_then(|(stored, forecast)| forecast.form.get(stored.form.len()..))
         .filter(|further| !further.is_empty());

@@ -1,9 +1,9 @@
 //! One side of a write, as pools.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use super::format::model::{Case, Form, PoolNote, PoolRules, Reading, Row, Source};
+use super::format::model::{Case, Form, PoolNote, PoolRules, Row, Source};
 use super::forms::normalise;
 use super::functions::Functions;
 use super::size::Size;
@@ -30,6 +30,7 @@ pub struct Pool<'a> {
 /// One row, for one pool on one side.
 pub struct Cell<'a> {
     pub row: &'a Row,
+    pub(super) source: &'a Source,
     pub value: Rc<Value<'a>>,
     /// What a change of the value does here, if anything, as far as hash and token go.
     pub case: Option<&'a Case>,
@@ -42,7 +43,21 @@ pub struct Cell<'a> {
     pub shown_at: Option<&'a Text>,
 }
 
-impl Cell<'_> {
+impl<'a> Cell<'a> {
+    pub(super) fn without_effect(row: &'a Row, source: &'a Source, value: &Rc<Value<'a>>) -> Self {
+        Cell {
+            row,
+            source,
+            value: Rc::clone(value),
+            case: None,
+            forecast_value: Rc::clone(value),
+            forecast_case: None,
+            is_hashed: false,
+            held: None,
+            shown_at: None,
+        }
+    }
+
     pub fn cover(&self) -> Option<Cover> {
         self.row.cover_in(self.case?)
     }
@@ -63,41 +78,58 @@ pub enum Origin {
     Fallback,
 }
 
+/// The lists and maps of one side that have been digested, each with its digest.
+pub type Digests<'a> = RefCell<Vec<(Json<'a>, String)>>;
+
 /// A value in one form. One that is not the pool's own is shared by all pools of a side, so
 /// that it is normalised and digested once.
 pub struct Value<'a> {
     pub written: Json<'a>,
     pub origin: Origin,
-    pub is_shared: bool,
-    pub reading: &'a Reading,
     pub functions: &'a Functions,
+    form: &'a [Form],
     normal: OnceCell<Json<'a>>,
+    /// How many cells hold it.
+    pub uses: std::cell::Cell<usize>,
+    /// Only a shared value has these. Several forms of one value often come to the same.
+    pub digests: Option<Rc<Digests<'a>>>,
     /// Its text in hashes and tokens, once `rollout/stored/` has made it.
     pub stored_text: OnceCell<String>,
 }
 
 impl<'a> Value<'a> {
     pub(super) fn new(
-        (written, origin): (Json<'a>, Origin),
-        is_shared: bool,
-        reading: &'a Reading,
+        written: Json<'a>,
+        origin: Origin,
+        form: &'a [Form],
         functions: &'a Functions,
-    ) -> Rc<Self> {
-        Rc::new(Value {
+    ) -> Self {
+        Value {
             written,
             origin,
-            is_shared,
-            reading,
             functions,
+            form,
             normal: OnceCell::new(),
+            uses: 0.into(),
+            digests: None,
             stored_text: OnceCell::new(),
-        })
+        }
+    }
+
+    pub(super) fn shared(self, digests: &Rc<Digests<'a>>) -> Self {
+        Value {
+            digests: Some(Rc::clone(digests)),
+            ..self
+        }
     }
 
     pub fn normal(&self) -> &Json<'a> {
-        let form: &[Form] = &self.reading.form;
         self.normal
-            .get_or_init(|| normalise(&self.written, form, self.functions))
+            .get_or_init(|| normalise(&self.written, self.form, self.functions))
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.digests.is_some()
     }
 
     pub fn is_inherited(&self) -> bool {
@@ -113,7 +145,7 @@ impl<'a> Pool<'a> {
 
     /// Where a row that differs was edited. `new` is this pool's cell.
     pub fn edited_path(&self, old: &Cell<'a>, new: &Cell<'a>) -> String {
-        let place = match (&new.value.reading.source, new.value.origin, new.shown_at) {
+        let place = match (new.source, new.value.origin, new.shown_at) {
             (_, _, Some(path)) => return path.to_string(),
             (Source::Place(_, Some(fallback)), Origin::Fallback, _) => fallback,
             (Source::Place(place, _), ..) => place,

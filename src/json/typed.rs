@@ -39,38 +39,53 @@ where
     Ok(T::deserialize(deserializer).unwrap_or_default())
 }
 
+/// `None` if it is among the problems already. Derived readers pass an error on in hundreds of
+/// places, and each of those is less code for a pointer than for the mistake itself.
 #[derive(Debug)]
-enum Error {
+struct Error(Option<Box<Mistake>>);
+
+const RECORDED: Error = Error(None);
+
+#[derive(Debug)]
+enum Mistake {
     /// Continues the path of the value that is being read.
-    Pending(String),
+    Wrong(String),
     Unknown(UnknownName),
-    /// It is among the problems already.
-    Recorded,
+}
+
+impl Error {
+    fn wrong(rest: String) -> Self {
+        Error(Some(Box::new(Mistake::Wrong(rest))))
+    }
+
+    fn unknown(name: UnknownName) -> Self {
+        Error(Some(Box::new(Mistake::Unknown(name))))
+    }
 }
 
 impl de::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Error::Pending(message.to_string())
+        Error::wrong(message.to_string())
     }
 
     fn invalid_type(_: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Error::Pending(format!("must be {expected}"))
+        Error::wrong(format!("must be {expected}"))
     }
 
     fn invalid_value(_: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Error::Pending(format!("must be {expected}"))
+        Error::wrong(format!("must be {expected}"))
     }
 
     fn unknown_variant(variant: &str, valid: &'static [&'static str]) -> Self {
-        Error::Unknown(UnknownName::of_value("value", variant, valid))
+        Error::unknown(UnknownName::of_value("value", variant, valid))
     }
 
     fn unknown_field(field: &str, valid: &'static [&'static str]) -> Self {
-        Error::Unknown(UnknownName::new("key", field, valid))
+        Error::unknown(UnknownName::new("key", field, valid))
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Error::Pending(format!("needs the key {field}"))
+        Error::wrong(format!("needs the key {field}"))
     }
 }
 
@@ -100,13 +115,13 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// `path` is this value's own, or that of one of its keys.
     fn record(&self, path: &str, error: Error) -> Error {
-        let problem = match error {
-            Error::Pending(rest) => Problem::at(path, rest),
-            Error::Unknown(name) => Problem::within(&self.path, path, name),
-            Error::Recorded => return error,
-        };
-        self.problems.borrow_mut().push(problem);
-        Error::Recorded
+        if let Error(Some(mistake)) = error {
+            self.problems.borrow_mut().push(match *mistake {
+                Mistake::Wrong(rest) => Problem::at(path, rest),
+                Mistake::Unknown(name) => Problem::within(&self.path, path, name),
+            });
+        }
+        RECORDED
     }
 
     fn recording<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
@@ -114,13 +129,37 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// serde's own words for what it expected are Rust's type names.
-    fn require(&self, fits: bool, expected: &str) -> Result<(), Error> {
+    fn mismatch(&self, expected: &str) -> Error {
         let rest = match self.value {
             Json::Excess => ShapeError::excess().problem,
-            _ if fits => return Ok(()),
             _ => format!("must be {expected}"),
         };
-        self.recording(Err(Error::Pending(rest)))
+        self.record(&self.path, Error::wrong(rest))
+    }
+
+    /// Records the unknown keys. A key without a value counts as absent, since YAML makes those
+    /// so easily.
+    fn fields(&self, keys: &'static [&'static str]) -> Result<Members<'r, 'a>, Error> {
+        let Json::Map(members) = self.value else {
+            return Err(self.mismatch("a map"));
+        };
+        let mut known = Vec::new();
+        for member @ (key, value) in members.iter() {
+            if !keys.contains(&key.as_ref()) {
+                let unknown = de::Error::unknown_field(key, keys);
+                self.record(&member_path(&self.path, key), unknown);
+            } else if value.is_set() {
+                known.push(member);
+            }
+        }
+        Ok(self.members(known))
+    }
+
+    fn word(&self, words: &[&str]) -> Result<&'r str, Error> {
+        match self.value {
+            Json::Text(word) => Ok(word),
+            _ => Err(self.mismatch(&format!("one of {}", words.join(", ")))),
+        }
     }
 
     fn members(&self, members: Vec<&'r Member<'a>>) -> Members<'r, 'a> {
@@ -144,7 +183,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
             Json::Text(text) => visitor.visit_str(text),
             Json::List(_) => visitor.visit_seq(Items(self.clone(), 0)),
             Json::Map(members) => visitor.visit_map(self.members(members.iter().collect())),
-            Json::Raw(_) | Json::Excess => Err(Error::Pending(ShapeError::excess().problem)),
+            Json::Raw(_) | Json::Excess => Err(Error::wrong(ShapeError::excess().problem)),
         })
     }
 
@@ -156,52 +195,50 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.require(matches!(self.value, Json::Flag(_)), "true or false")?;
-        self.deserialize_any(visitor)
+        match self.value {
+            Json::Flag(flag) => self.recording(visitor.visit_bool(*flag)),
+            _ => Err(self.mismatch("true or false")),
+        }
     }
 
     fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.require(self.value.int().is_some(), "an integer")?;
-        self.deserialize_any(visitor)
+        match self.value {
+            Json::Int(number) => self.recording(visitor.visit_i64(*number)),
+            _ => Err(self.mismatch("an integer")),
+        }
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.require(self.value.count().is_some(), "an integer of 0 or more")?;
-        self.deserialize_any(visitor)
+        match self.value {
+            Json::Int(number @ 0..) => self.recording(visitor.visit_i64(*number)),
+            _ => Err(self.mismatch("an integer of 0 or more")),
+        }
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let expected = match self.value {
-            Json::Flag(_) | Json::Int(_) | Json::Float(_) => "a string; put it in quotes",
-            _ => "a string",
-        };
-        self.require(matches!(self.value, Json::Text(_)), expected)?;
-        self.deserialize_any(visitor)
+        match self.value {
+            Json::Text(text) => self.recording(visitor.visit_str(text)),
+            Json::Flag(_) | Json::Int(_) | Json::Float(_) => {
+                Err(self.mismatch("a string; put it in quotes"))
+            }
+            _ => Err(self.mismatch("a string")),
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.require(matches!(self.value, Json::List(_)), "a list")?;
-        self.deserialize_any(visitor)
+        match self.value {
+            Json::List(_) => self.recording(visitor.visit_seq(Items(self.clone(), 0))),
+            _ => Err(self.mismatch("a list")),
+        }
     }
 
-    /// A key without a value counts as absent, since YAML makes those so easily.
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &'static str,
         keys: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.require(matches!(self.value, Json::Map(_)), "a map")?;
-        let mut known = Vec::new();
-        for member @ (key, value) in self.value.members() {
-            if !keys.contains(&key.as_ref()) {
-                let unknown = de::Error::unknown_field(key, keys);
-                self.record(&member_path(&self.path, key), unknown);
-            } else if value.is_set() {
-                known.push(member);
-            }
-        }
-        self.recording(visitor.visit_map(self.members(known)))
+        self.recording(visitor.visit_map(self.fields(keys)?))
     }
 
     /// Every enum of the settings is a choice of words.
@@ -211,9 +248,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         words: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let expected = format!("one of {}", words.join(", "));
-        self.require(matches!(self.value, Json::Text(_)), &expected)?;
-        self.recording(visitor.visit_enum(StrDeserializer::new(self.value.text())))
+        self.recording(visitor.visit_enum(StrDeserializer::new(self.word(words)?)))
     }
 
     serde::forward_to_deserialize_any! {
@@ -266,6 +301,6 @@ impl<'de> de::MapAccess<'de> for Members<'_, '_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        seed.deserialize(self.next_value.take().ok_or(Error::Recorded)?)
+        seed.deserialize(self.next_value.take().ok_or(RECORDED)?)
     }
 }

@@ -72,7 +72,7 @@ fn changed<'a>(old: &Pool<'a>, new: &Pool<'a>, contrasts: &mut Contrasts<'a>) ->
             ..case.impact
         };
         // What never reaches running members is not waiting for anything.
-        let waits_with_pool = !after.row.is_immediate && impact.effect != Effect::NewOnly;
+        let waits_with_pool = !after.row.forecast.is_immediate && impact.effect != Effect::NewOnly;
         changes.push(Change {
             impact,
             held: after.held.or(new.held.filter(|_| waits_with_pool)).cloned(),
@@ -102,6 +102,7 @@ fn advice<'a>(
 ) -> Option<&'static str> {
     let advise = new
         .row
+        .forecast
         .adviser
         .as_ref()?
         .among(new.value.functions.advisers)?;

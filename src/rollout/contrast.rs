@@ -1,10 +1,11 @@
 //! How the two sides of one input differ.
 
 use std::collections::BTreeMap;
+use std::ptr;
 use std::rc::Rc;
 
 use crate::base::limits;
-use crate::describe::format::model::{ReadingId, Row};
+use crate::describe::format::model::{Row, Weigher};
 use crate::describe::pool::{Cell, Pool, Value};
 use crate::json::Json;
 use crate::json::diff::{Difference, diff};
@@ -25,12 +26,24 @@ pub struct Field {
 /// The contrasts of one forecast.
 #[derive(Default)]
 pub struct Contrasts<'a> {
-    /// A value that all pools share is compared once.
-    of_shared: BTreeMap<ReadingId, Option<Differences<'a>>>,
+    /// Values that pools share are compared once.
+    known: BTreeMap<Question<'a>, Option<Rc<Contrast>>>,
     path_bytes: usize,
 }
 
-type Differences<'a> = Rc<[Difference<'a>]>;
+/// All that a [`Contrast`] depends on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Question<'a> {
+    values: [*const Value<'a>; 2],
+    weigher: Option<*const Weigher>,
+    is_printable: bool,
+}
+
+/// How two values differ. The paths of its fields start at the values.
+struct Contrast {
+    certainty: Certainty,
+    fields: Vec<Field>,
+}
 
 impl<'a> Contrasts<'a> {
     /// How sure the row's weigher is, and the fields that differ. `None` if nothing comes of it.
@@ -44,27 +57,17 @@ impl<'a> Contrasts<'a> {
         if before.written.is_null() && after.written.is_null() {
             return None;
         }
-        let differences = if before.is_shared && after.is_shared {
-            let known = self.of_shared.entry(row.forecast_reading);
-            known
-                .or_insert_with(|| differences(before, after))
-                .clone()?
-        } else {
-            differences(before, after)?
-        };
-        let certainty = match &row.weigher {
-            Some(weigher) => after
-                .functions
-                .weigh(weigher, before.normal(), after.normal())?,
-            None => Certainty::Will,
+        let contrast = match Question::of(row, before, after) {
+            Some(question) => (self.known.entry(question))
+                .or_insert_with(|| Contrast::of(row, before, after))
+                .clone()?,
+            None => Contrast::of(row, before, after)?,
         };
         let path = pool.edited_path(old, new);
         let is_whole = !before.normal().is_container() && !after.normal().is_container();
         let fields: Vec<_> = if is_whole || self.path_bytes < limits::FORECAST_PATH_BYTES {
-            differences
-                .iter()
-                .map(|found| field(row, &path, found))
-                .collect()
+            let fields = contrast.fields.iter();
+            fields.map(|field| field.under(&path, row)).collect()
         } else {
             // The top level has no path.
             let path = if path.is_empty() {
@@ -75,34 +78,75 @@ impl<'a> Contrasts<'a> {
             vec![Field { path, values: None }]
         };
         self.path_bytes += fields.iter().map(|field| field.path.len()).sum::<usize>();
-        Some((certainty, fields))
+        Some((contrast.certainty, fields))
     }
 }
 
-/// `None` if the two mean the same.
-fn differences<'a>(old: &Value<'a>, new: &Value<'a>) -> Option<Differences<'a>> {
-    if old.written == new.written || old.normal() == new.normal() {
-        return None;
+impl<'a> Question<'a> {
+    /// `None` if the answer depends on a pool's own value.
+    fn of(row: &Row, old: &Value<'a>, new: &Value<'a>) -> Option<Self> {
+        let address = |value: &Value<'a>, other: &Value<'a>| {
+            if value.is_shared() {
+                return Some(ptr::from_ref(value));
+            }
+            // Beside a shared list or map, all values that their form drops are alike.
+            let is_dropped =
+                other.is_shared() && other.normal().is_container() && value.normal().is_null();
+            is_dropped.then(ptr::null)
+        };
+        Some(Question {
+            values: [address(old, new)?, address(new, old)?],
+            weigher: row.forecast.weigher.as_ref().map(ptr::from_ref),
+            is_printable: !row.forecast.printable.is_empty(),
+        })
     }
-    if old.normal().is_container() || new.normal().is_container() {
-        return Some(diff(old.normal(), new.normal()).into());
-    }
-    // People know the value as they wrote it: 1.33.1, of which only 1.33 is compared.
-    Some(Rc::new([Difference {
-        path: String::new(),
-        old: old.written.clone(),
-        new: new.written.clone(),
-    }]))
 }
 
-fn field(row: &Row, parent: &str, difference: &Difference<'_>) -> Field {
-    let path = continued_path(parent, &difference.path);
-    let is_printable = row.printable.iter().any(|ending| path.ends_with(&**ending));
-    let (old, new) = (&difference.old, &difference.new);
-    let values = is_printable.then(|| Some(show(old, new)? + " -> " + &show(new, old)?));
-    Field {
-        path,
-        values: values.flatten(),
+impl Contrast {
+    /// `None` if the two mean the same, or if the row's weigher finds no effect.
+    fn of<'a>(row: &Row, old: &Value<'a>, new: &Value<'a>) -> Option<Rc<Self>> {
+        if old.written == new.written || old.normal() == new.normal() {
+            return None;
+        }
+        let certainty = match &row.forecast.weigher {
+            Some(weigher) => new.functions.weigh(weigher, old.normal(), new.normal())?,
+            None => Certainty::Will,
+        };
+        let differences = if old.normal().is_container() || new.normal().is_container() {
+            diff(old.normal(), new.normal())
+        } else {
+            // People know the value as they wrote it: 1.33.1, of which only 1.33 is compared.
+            vec![Difference {
+                path: String::new(),
+                old: &old.written,
+                new: &new.written,
+            }]
+        };
+        let field = |Difference { path, old, new }| {
+            let values = || Some(show(old, new)? + " -> " + &show(new, old)?);
+            Field {
+                path,
+                values: (!row.forecast.printable.is_empty()).then(values).flatten(),
+            }
+        };
+        let fields = differences.into_iter().map(field).collect();
+        Some(Rc::new(Contrast { certainty, fields }))
+    }
+}
+
+impl Field {
+    /// The field with its whole path. It keeps its values only if the row may print that path.
+    fn under(&self, parent: &str, row: &Row) -> Field {
+        let path = continued_path(parent, &self.path);
+        let is_printable = row
+            .forecast
+            .printable
+            .iter()
+            .any(|ending| path.ends_with(&**ending));
+        Field {
+            values: self.values.as_ref().filter(|_| is_printable).cloned(),
+            path,
+        }
     }
 }
 
@@ -117,25 +161,28 @@ fn show(value: &Json<'_>, other: &Json<'_>) -> Option<String> {
 }
 
 /// A long text, without most of what it shares with the other at its start. It always keeps the
-/// first difference and the end.
+/// first difference and the end. It reads little beyond that difference, since every pool can be
+/// compared with the same long text.
 fn abridged(text: &str, other: &str) -> String {
-    let (length, other_length) = (text.chars().count(), other.chars().count());
-    if length + other_length <= 2 * VALUE_CHARS {
+    let mut both = text.chars().chain(other.chars());
+    if both.nth(2 * VALUE_CHARS).is_none() {
         return text.to_owned();
     }
     let pairs = text.chars().zip(other.chars());
     let shared = pairs.take_while(|(one, other)| one == other).count();
-    let part = |start, count| String::from_iter(text.chars().skip(start).take(count));
     let (start, lead) = match shared.saturating_sub(CONTEXT_CHARS) {
         ..=3 => (0, ""),
         start => (start, "..."),
     };
     let room = VALUE_CHARS - lead.len();
-    if length - start <= room {
-        return [lead, &part(start, room)].concat();
+    let rest = text.chars().skip(start);
+    if rest.clone().nth(room).is_none() {
+        return [lead, &String::from_iter(rest)].concat();
     }
-    let head = part(start, room - CONTEXT_CHARS - "...".len());
-    [lead, &head, "...", &part(length - CONTEXT_CHARS, room)].concat()
+    let head = String::from_iter(rest.take(room - CONTEXT_CHARS - "...".len()));
+    let end = text.char_indices().nth_back(CONTEXT_CHARS - 1);
+    let end = end.and_then(|(position, _)| text.get(position..));
+    [lead, &head, "...", end.unwrap_or_default()].concat()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A kind as the compiler leaves it. `build/emit.rs` writes these types out as statics.
 
 pub use super::spec::{Subject, Unit};
-use crate::base::held::{List, Text};
+use crate::base::held::{Held, List, Text};
 use crate::json::path::{Path, Step};
 use crate::json::shape::Field;
 use crate::outcome::forecast::{Certainty, Cover, Effect, Impact};
@@ -148,6 +148,8 @@ pub struct Reading {
     /// For a reading of an item, the position of its pool's rules: two lists can inherit
     /// different blocks under one name.
     pub list: Option<usize>,
+    /// The first of the readings that differ from this one only in their form.
+    pub first_of_source: ReadingId,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -230,30 +232,38 @@ pub struct PoolNote {
 pub struct Row {
     pub name: Text,
     pub reading: ReadingId,
-    /// Paths to name in the forecast, each with the fact that the write changes it.
-    pub shown_at: List<(FactId, Text)>,
     pub when: Option<FactId>,
     pub cases: List<Case>,
-    pub weigher: Option<Weigher>,
     /// `None` leaves it to the effect.
     pub is_hashed: Option<bool>,
     pub is_gated: bool,
     /// `None` leaves it to the effect.
     pub cover: Option<Cover>,
+    /// Whether it came after hashes and tokens of its kind were stored.
+    pub is_later: bool,
+    /// Whether it also came after tokens of states were stored, which hold the other later rows.
+    pub is_newest: bool,
+    pub is_retired: bool,
+    /// The value that the forecast compares. It continues the form of `reading`.
+    pub forecast_reading: ReadingId,
+    /// Most rows have the same rules here, and the module then holds them once.
+    pub forecast: Held<ForecastRules>,
+}
+
+/// How a change of a row is weighed and worded. No hash or token depends on this.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ForecastRules {
+    /// Without this, the row is not forecast.
+    pub when: Option<FactId>,
+    /// Paths to name in the forecast, each with the fact that the write changes it.
+    pub shown_at: List<(FactId, Text)>,
+    pub weigher: Option<Weigher>,
     /// Values are shown only for paths with one of these endings.
     pub printable: List<Text>,
     pub adviser: Option<Function>,
     /// Whether the pool's holds leave it alone.
     pub is_immediate: bool,
     pub holds: List<Hold>,
-    /// Whether it came after hashes and tokens of its kind were stored.
-    pub is_later: bool,
-    /// Whether it also came after tokens of states were stored, which hold the other later rows.
-    pub is_newest: bool,
-    pub is_retired: bool,
-    /// These two narrow the forecast, and leave hash and token alone.
-    pub forecast_if: Option<FactId>,
-    pub forecast_reading: ReadingId,
 }
 
 impl Row {

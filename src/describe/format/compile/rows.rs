@@ -2,12 +2,12 @@
 
 use super::conditions::Reads;
 use super::{Compiled, Compiler, Role, exactly_one, position_in};
-use crate::base::held::{List, Text};
+use crate::base::held::{Held, List, Text};
 use crate::base::limits;
 use crate::base::problem::Problem;
 use crate::base::unknown_name::UnknownName;
 use crate::describe::format::model::{
-    Case, Form, NAMED_WEIGHERS, Naming, Reading, ReadingId, Row, Source, Weigher,
+    Case, ForecastRules, Form, NAMED_WEIGHERS, Naming, Reading, ReadingId, Row, Source, Weigher,
 };
 use crate::describe::format::spec::InputSpec;
 use crate::describe::format::written::ShortOrLong;
@@ -66,10 +66,14 @@ impl<'s> Compiler<'s> {
                 forecast_reading: self.reading(&source, form, reads),
                 cases: weakened(&row.cases, Certainty::May, None),
                 is_hashed: Some(false),
-                // Advice on a row with a twin is about what only the twin sees.
-                adviser: row.adviser.take(),
                 ..row.clone()
             });
+            // Advice on a row with a twin is about what only the twin sees.
+            if twin.is_some() {
+                let mut rules = ForecastRules::clone(&row.forecast);
+                rules.adviser = None;
+                row.forecast = Held::Shared(rules.into());
+            }
             rows.push(row);
             rows.extend(twin);
         }
@@ -77,11 +81,15 @@ impl<'s> Compiler<'s> {
     }
 
     fn reading(&mut self, source: &Source, form: &List<Form>, reads: Reads) -> ReadingId {
+        // The number of rows before a pool tells it from every other.
+        let list = reads.item.then_some(self.rows);
+        let mut earlier = self.readings.iter();
+        let first = earlier.position(|known| known.source == *source && known.list == list);
         let reading = Reading {
             source: source.clone(),
             form: form.clone(),
-            // The number of rows before a pool tells it from every other.
-            list: reads.item.then_some(self.rows),
+            list,
+            first_of_source: first.unwrap_or(self.readings.len()),
         };
         position_in(&mut self.readings, reading)
     }
@@ -124,26 +132,19 @@ impl<'s> Compiler<'s> {
             .advise
             .as_ref()
             .map(|name| self.function(Role::Adviser, name, &key("advise")));
-        Ok(Row {
-            name: "".into(),
-            reading: 0,
-            shown_at: self.each(&spec.shown_at, &key("shownAt"), |this, path, at| {
-                Ok((this.changed(std::slice::from_ref(path), at)?, path.into()))
-            })?,
-            when: self.when(&spec.when, naming, at)?,
-            cases: weakened(&cases, spec.certainty.unwrap_or(Certainty::Will), note),
-            weigher: weigher.transpose()?,
-            is_hashed: if is_later { Some(false) } else { spec.hashed },
-            is_gated: spec.gated.unwrap_or(true),
-            cover: match spec.cover {
-                Some(Cover::Delete) => {
-                    return Err(Problem::at(
-                        &key("cover"),
-                        "cannot be delete, which is for whole objects",
-                    ));
-                }
-                cover => cover,
-            },
+        let shown_at = self.each(&spec.shown_at, &key("shownAt"), |this, path, at| {
+            Ok((this.changed(std::slice::from_ref(path), at)?, path.into()))
+        })?;
+        let when = self.when(&spec.when, naming, at)?;
+        let weigher = weigher.transpose()?;
+        if spec.cover == Some(Cover::Delete) {
+            let rest = "cannot be delete, which is for whole objects";
+            return Err(Problem::at(&key("cover"), rest));
+        }
+        let forecast = ForecastRules {
+            when: forecast_if,
+            shown_at,
+            weigher,
             printable: match &spec.print {
                 None | Some(ShortOrLong::Short(false)) => List::default(),
                 Some(ShortOrLong::Short(true)) => vec!["".into()].into(),
@@ -155,11 +156,20 @@ impl<'s> Compiler<'s> {
                 Some(ShortOrLong::Long(holds)) => self.holds(holds, naming, &key("timing"))?,
                 _ => List::default(),
             },
+        };
+        Ok(Row {
+            name: "".into(),
+            reading: 0,
+            when,
+            cases: weakened(&cases, spec.certainty.unwrap_or(Certainty::Will), note),
+            is_hashed: if is_later { Some(false) } else { spec.hashed },
+            is_gated: spec.gated.unwrap_or(true),
+            cover: spec.cover,
             is_later,
             is_newest: spec.since == Some(3),
             is_retired: spec.retired,
-            forecast_if,
             forecast_reading: 0,
+            forecast: Held::Shared(forecast.into()),
         })
     }
 

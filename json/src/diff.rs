@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::path::{item_path, member_path};
-use super::{Json, NULL};
-use crate::base::limits;
+use crate::path::{item_path, member_path};
+use crate::text::are_equal;
+use crate::{Json, NULL, limits};
 
-pub struct Difference<'a> {
+pub struct Difference<'v, 'a> {
     pub path: String,
-    pub old: Json<'a>,
-    pub new: Json<'a>,
+    pub old: &'v Json<'a>,
+    pub new: &'v Json<'a>,
 }
 
 /// At most [`limits::FIELDS`] differences, with paths that start at the two values.
-pub fn diff<'a>(old: &Json<'a>, new: &Json<'a>) -> Vec<Difference<'a>> {
+pub fn diff<'v, 'a>(old: &'v Json<'a>, new: &'v Json<'a>) -> Vec<Difference<'v, 'a>> {
     let mut walk = Walk {
         trail: Vec::new(),
         found: Vec::new(),
@@ -31,7 +31,7 @@ enum Step<'v> {
 /// Paths are spelled only for what differs, so equal parts cost no allocation.
 struct Walk<'v, 'a> {
     trail: Vec<Step<'v>>,
-    found: Vec<Difference<'a>>,
+    found: Vec<Difference<'v, 'a>>,
 }
 
 impl<'v, 'a> Walk<'v, 'a> {
@@ -69,7 +69,7 @@ impl<'v, 'a> Walk<'v, 'a> {
         let mut has_same_keys = old.members().len() == new.members().len();
         for (index, (key, value)) in new.members().iter().enumerate() {
             let before = match old.members().get(index) {
-                Some((old_key, before)) if old_key == key => before,
+                Some((old_key, before)) if are_equal(old_key, key) => before,
                 _ => {
                     has_same_keys = false;
                     old.get(key)
@@ -106,7 +106,7 @@ impl<'v, 'a> Walk<'v, 'a> {
         }
     }
 
-    fn record(&mut self, old: &Json<'a>, new: &Json<'a>) {
+    fn record(&mut self, old: &'v Json<'a>, new: &'v Json<'a>) {
         if self.found.len() == limits::FIELDS {
             return;
         }
@@ -116,7 +116,6 @@ impl<'v, 'a> Walk<'v, 'a> {
             Step::Name(name) => item_path(&path, name),
             Step::Index(index) => item_path(&path, index),
         });
-        let (old, new) = (old.clone(), new.clone());
         self.found.push(Difference { path, old, new });
     }
 }
@@ -137,12 +136,13 @@ impl<'a> Json<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::path::continued_path;
-    use crate::json::tree;
+    use crate::path::continued_path;
+    use crate::tree;
 
     #[track_caller]
     fn assert_paths(old: &str, new: &str, expected: &[&str]) {
-        let found = diff(&tree(old), &tree(new));
+        let (old, new) = (tree(old), tree(new));
+        let found = diff(&old, &new);
         let paths: Vec<_> = found
             .iter()
             .map(|found| continued_path("x", &found.path))

@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::path::Step;
-use super::{Json, Plan, parse};
+use crate::path::Step;
+use crate::{Json, Plan, parse};
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

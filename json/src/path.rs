@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Json, NULL};
-use crate::base::held::{List, Text};
-use crate::base::text::clip;
+use crate::held::{List, Text};
+use crate::text::clip;
+use crate::{Json, NULL};
 
 /// Keeps a path short when a key is absurdly long. Kubernetes' longest key has 317 characters.
 const KEY_CHARS: usize = 320;
@@ -128,7 +128,7 @@ impl<'a> Json<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::tree;
+    use crate::tree;
 
     #[test]
     fn a_path_reads_its_value_and_prints_as_it_was_written() {

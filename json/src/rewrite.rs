@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::Json;
+use crate::Json;
 
 /// A new value, or None for one that stays as it is.
 pub type Amendment<'a> = Option<Json<'a>>;
@@ -12,6 +12,11 @@ pub type Amendment<'a> = Option<Json<'a>>;
 impl<'a> Json<'a> {
     /// A map with each member replaced; those that become null are dropped.
     pub fn rewrite(&self, mut member: impl FnMut(&str, &Json<'a>) -> Json<'a>) -> Json<'a> {
+        self.rewrite_by(&mut member)
+    }
+
+    /// It is not generic, so the module holds one copy of it and not one for each caller.
+    fn rewrite_by(&self, member: &mut dyn FnMut(&str, &Json<'a>) -> Json<'a>) -> Json<'a> {
         self.amended(self.amend_members(&mut |key, old| old.amendment(member(key, old))))
     }
 

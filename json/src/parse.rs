@@ -5,8 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::{Json, Member, sort_members};
-use crate::base::limits;
+use crate::{Json, Member, limits, sorted_map};
 
 /// Which members of a value are read at once. The others stay [`Json::Raw`].
 #[derive(Clone, Copy, PartialEq)]
@@ -214,9 +213,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
         if members.as_slice().is_sorted_by(|a, b| a.0 < b.0) {
             return Ok(Json::Map(members.collect()));
         }
-        let mut members = members.collect();
-        sort_members(&mut members);
-        Ok(Json::Map(members.into()))
+        Ok(sorted_map(members.collect()))
     }
 }
 
@@ -249,7 +246,7 @@ impl<'a> Visitor<'a> for Key {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::tree;
+    use crate::tree;
 
     #[test]
     fn keys_are_sorted_and_the_last_duplicate_wins() {
