@@ -15,8 +15,8 @@
 //!   template: {spec: {repository: example/app}}
 //! ";
 //! let new = vec![Source::read("ci.yaml", manifest.as_bytes())?];
-//! let report = Inputs { new, ..Inputs::default() }.check()?;
-//! assert!(!report.allowed);
+//! let report = Inputs { new, ..Inputs::default() }.assess()?;
+//! assert!(!report.allowed());
 //! # Ok::<(), poolwarden_cli::InputError>(())
 //! ```
 
@@ -42,12 +42,12 @@ mod systems;
 pub mod tasks;
 pub mod yaml;
 
-pub use admission::review::{DEFAULT_USER, Inputs};
+pub use admission::Inputs;
 pub use manifest::source::{InputError, Source};
 #[cfg(feature = "command")]
 pub use render::Limits;
-pub use report::assessment::{Assessment, Origin, Place, PoolSize, Removal, Standing, Totals};
-pub use report::caveat::Caveat;
-pub use report::unchecked::{Cause, Unchecked};
-pub use report::{Object, Placed, Report, Reviewed};
+pub use report::{
+    Approval, Cause, Caveat, Headline, Object, Origin, Place, Placed, PoolSize, Removal, Report,
+    Reviewed, TokenPlace, Totals, Unchecked,
+};
 pub use tasks::validate::Validation;

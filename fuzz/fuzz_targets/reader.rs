@@ -101,6 +101,6 @@ fn fix_is_stable(bytes: &[u8], stream: &Stream) {
     };
     assert_eq!(reread(&fixed).len(), stream.roots().count());
     let (second, again) = inputs(fixed.as_bytes()).fix().expect("its own output");
-    assert_eq!(second.allowed, report.allowed);
+    assert_eq!(second.allowed(), report.allowed());
     assert_eq!(reread(&again), reread(&fixed), "a second fix changes more");
 }

@@ -2,7 +2,7 @@
 
 mod diff;
 
-use poolwarden_cli::{Assessment, InputError, Inputs, Source};
+use poolwarden_cli::{InputError, Inputs, Report, Source};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
@@ -33,7 +33,7 @@ struct Texts {
 #[serde(untagged)]
 enum Answer {
     Reviewed {
-        report: Box<Assessment>,
+        report: Box<Report>,
         headline: &'static str,
         summary: String,
         remarks: Vec<String>,
@@ -73,14 +73,15 @@ fn answer(texts: Texts) -> Result<Answer, InputError> {
         context: read("context", texts.context)?.map(|source| vec![source]),
         namespace: texts.namespace,
         user: texts.user,
+        groups: Vec::new(),
     };
-    let (assessment, fixed) = inputs.assess_and_fix()?;
+    let (report, fixed) = inputs.fix()?;
     Ok(Answer::Reviewed {
-        headline: assessment.standing().title(),
-        summary: assessment.summary(),
-        remarks: assessment.report.remarks(),
+        headline: report.headline().title(),
+        summary: report.summary(),
+        remarks: report.remarks(),
         diff: diff::hunks(&inputs.as_yaml(), &fixed),
-        report: Box::new(assessment),
+        report: Box::new(report),
         fixed,
     })
 }

@@ -19,7 +19,7 @@ export interface Unusable {
 export interface Reviewed {
   error?: undefined;
   /** What `poolwarden check --output json` prints. */
-  report: Assessment;
+  report: Report;
   /** The standing, for people. */
   headline: string;
   /** One line of counts. */
@@ -43,11 +43,9 @@ export interface Report {
   disappearing: Identity[];
   /** How many new objects the policy would never see. */
   unguarded: number;
+  /** Those objects. */
+  unguardedObjects: Identity[];
   notes: string[];
-}
-
-/** A report, with what it does not cover. */
-export interface Assessment extends Report {
   /** Unlike `allowed`, it never admits what was not judged. */
   standing: Standing;
   totals: Totals;
@@ -55,6 +53,9 @@ export interface Assessment extends Report {
   removed: Removal[];
   unchecked: Unchecked[];
 }
+
+/** The name under which earlier releases exported the report's type. */
+export type Assessment = Report;
 
 export type Standing =
   "denied" | "admitted" | "partly-checked" | "not-checked" | "removals-only" | "nothing-to-check";
@@ -71,8 +72,30 @@ export interface Totals {
 }
 
 export interface Removal extends Identity {
-  pools: { pool: string; count: number | null }[];
+  pools: Pool[];
   renamedTo: string | null;
+}
+
+export interface Pool {
+  pool: string;
+  count: number | null;
+  /** What its members are. */
+  unit: "nodes" | "runners" | "listeners";
+}
+
+export interface Approval {
+  /** The whole value for `poolwarden.io/approve-rollout`. */
+  value: string;
+  /** Whether the change is denied for want of it. */
+  isMissing: boolean;
+  /** Whether it can be sent along with the change, or must be on the stored object first. */
+  place: "manifest" | "stored";
+  /** The users and groups who may set it, or null for anyone. */
+  approvers: string[] | null;
+  /** Whether someone other than the requester has to set it. */
+  secondPerson: boolean;
+  /** The command that sets it on the stored object. */
+  command: string;
 }
 
 export interface Unchecked {
@@ -96,12 +119,17 @@ export interface Identity {
 }
 
 export interface Verdict extends Identity {
+  group: string;
+  /** `CREATE`, `UPDATE` or `DELETE`. */
   operation: string;
   allowed: boolean;
   findings: Finding[];
   forecast: Entry[];
+  /** Every pool that the object itself describes, affected or not. */
+  pools: Pool[];
   rolloutHash: string | null;
   approvalToken: string | null;
+  approval: Approval | null;
   /** Why the server's answer could be another. */
   caveats: string[];
 }

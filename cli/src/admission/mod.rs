@@ -1,8 +1,16 @@
-//! What kubectl and the API server do around the policy.
+//! What kubectl and the API server do around the policy. Nothing else calls the policy.
 
-pub(crate) mod context;
-pub(crate) mod judge;
+mod assess;
+mod audit;
+mod inputs;
+mod lookups;
+mod outcome;
 pub(crate) mod policies;
-pub(crate) mod request;
-pub(crate) mod review;
+mod request;
 mod server;
+mod world;
+
+pub(crate) use assess::assess;
+pub(crate) use audit::audit;
+pub use inputs::Inputs;
+pub(crate) use outcome::Outcome;

@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::lookups::LiveLookups;
 use super::{Cluster, ClusterError};
+use crate::admission::Inputs;
 use crate::admission::policies::Policies;
-use crate::admission::review::Inputs;
 use crate::manifest::kinds::Kinds;
 use crate::manifest::source::{Manifest, Source};
-use crate::report::assessment::Assessment;
+use crate::report::Report;
 use crate::report::unchecked::{Cause, Unchecked};
 
 /// A cluster, and the settings to judge with.
@@ -61,7 +61,7 @@ impl LiveCheck {
     ///
     /// # Errors
     /// Those of [`Inputs::assess`], or a guarded object that cannot be read from the cluster.
-    pub fn assess(mut self, inputs: &mut Inputs) -> Result<Assessment, ClusterError> {
+    pub fn assess(mut self, inputs: &mut Inputs) -> Result<Report, ClusterError> {
         let fallback = self.cluster.default_namespace();
         let fallback = inputs
             .namespace
@@ -78,7 +78,7 @@ impl LiveCheck {
 
         let lookups = LiveLookups::new(self.cluster);
         let failures = lookups.failures();
-        let mut assessment = inputs.assess_against(Box::new(lookups))?;
+        let mut report = inputs.assess_with(Some(Box::new(lookups)), |_| {})?;
         for error in failures.take() {
             if !error.is_local() {
                 return Err(error);
@@ -86,9 +86,9 @@ impl LiveCheck {
             let reason = format!("{error}; the server may find more");
             (self.gaps).push(Unchecked::new(Cause::Unreadable, "a lookup", "", reason));
         }
-        assessment.unchecked.extend(self.gaps);
-        assessment.report.notes.extend(self.notes);
-        Ok(assessment)
+        report.unchecked.extend(self.gaps);
+        report.notes.extend(self.notes);
+        Ok(report)
     }
 
     /// The stored form of each manifest that has one.

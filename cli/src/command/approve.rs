@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden::keys::APPROVE_ROLLOUT;
-use poolwarden_cli::Assessment;
+use poolwarden_cli::Report;
 use poolwarden_cli::output::log_line;
 use poolwarden_cli::tasks::approve::{self, Approval};
 
@@ -47,7 +47,7 @@ impl Approve {
             );
         }
         // Only the manifests are read again. The rest may come from a pipe, which gives it once.
-        let (approvals, assessment) = if let Some(base) = self.base {
+        let (approvals, report) = if let Some(base) = self.base {
             let (inputs, _, files) = inputs::load(&[], change, &policy, &exclude)?;
             let diff = self.rendering.against(base, paths);
             approve::approve(&diff.root()?, || diff.assess(&inputs, &files))?
@@ -60,16 +60,16 @@ impl Approve {
                 if std::mem::take(&mut is_first) && !inputs.new.iter().any(|it| it.has_objects()) {
                     return Err("the input holds no Kubernetes objects; for overlays and charts, give --base".into());
                 }
-                let mut assessment = inputs.assess()?;
-                found.left_out.tell(&mut assessment);
-                Ok(assessment)
+                let mut report = inputs.assess()?;
+                found.left_out.tell(&mut report);
+                Ok(report)
             })?
         };
         print::print(&describe(&approvals))?;
         if approvals.is_empty() && policy.settings.is_none() {
             print::note("Without --settings the defaults hold, and nothing needs approval.");
         }
-        conclude(&approvals, &assessment)
+        conclude(&approvals, &report)
     }
 }
 
@@ -97,18 +97,17 @@ fn describe(approvals: &[Approval]) -> String {
 }
 
 /// Shows the report only where it has more to say than the list of tokens.
-fn conclude(approvals: &[Approval], assessment: &Assessment) -> Fallible<Status> {
-    if !assessment.report.allowed || !assessment.unchecked.is_empty() {
-        print::tell(assessment);
+fn conclude(approvals: &[Approval], report: &Report) -> Fallible<Status> {
+    if !report.allowed() || !report.unchecked.is_empty() {
+        print::tell(report);
     } else if !approvals.is_empty() {
-        assessment
-            .report
+        report
             .remarks()
             .iter()
             .for_each(|remark| print::note(remark));
     }
-    diff::require_complete(assessment)?;
-    let is_done = assessment.report.allowed && approvals.iter().all(|it| it.file.is_ok());
+    diff::require_complete(report)?;
+    let is_done = report.allowed() && approvals.iter().all(|it| it.file.is_ok());
     Ok(if is_done {
         Status::Passed
     } else {

@@ -69,6 +69,9 @@ pub struct Requester {
     /// The requester's name [default: an ordinary person]
     #[arg(long = "as", value_name = "USER")]
     pub user: Option<String>,
+    /// A group of the requester's [repeatable]
+    #[arg(long = "as-group", value_name = "GROUP", value_parser = NonEmptyStringValueParser::new())]
+    pub groups: Vec<String>,
 }
 
 #[derive(Args, Default)]
@@ -76,7 +79,7 @@ pub struct Policy {
     /// The policy's settings, or a ClusterAdmissionPolicy that holds them
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub settings: Option<PathBuf>,
-    /// The objects that lookups see [repeatable]
+    /// The objects that lookups see besides the input [repeatable]
     #[arg(long, value_name = "FILE|DIR", value_hint = ValueHint::AnyPath)]
     pub context: Vec<PathBuf>,
 }

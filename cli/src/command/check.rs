@@ -9,6 +9,8 @@ use crate::arguments::{Change, Policy, Reporting};
 use crate::login::LoginFlags;
 use crate::{Fallible, Status, inputs, print};
 
+const NO_OBJECTS: &str = "the input holds no Kubernetes objects";
+
 #[derive(Args)]
 #[command(mut_group("LoginFlags", |flags| flags.requires("live")))]
 pub struct Check {
@@ -44,29 +46,33 @@ impl Check {
             &self.policy,
             &self.reporting.exclude,
         )?;
-        let mut assessment = match live {
+        let mut report = match live {
             Some(live) => live.assess(&mut inputs)?,
             None => inputs.assess()?,
         };
-        // A pipe whose first command failed must not pass for a clean check.
         let has_objects = inputs.new.iter().any(|source| source.has_objects());
-        // An emptied directory may, since a change can delete the last manifest.
-        let is_emptied_directory = !assessment.report.disappearing.is_empty()
-            && self.manifests.iter().all(|path| path.is_dir());
-        let doubts = assessment.unchecked.len();
-        skipped.tell(&mut assessment);
-        if !has_objects && !is_emptied_directory && assessment.unchecked.len() == doubts {
-            let mut message = vec!["the input holds no Kubernetes objects".to_owned()];
-            message.extend(assessment.report.notes);
+        let gaps = report.unchecked.len();
+        skipped.tell(&mut report);
+        let must_be_rendered = report.unchecked.len() > gaps;
+        if !has_objects && report.disappearing.is_empty() && !must_be_rendered {
+            let mut message = vec![NO_OBJECTS.to_owned()];
+            message.extend(report.notes);
             return Err(message.join(". ").into());
         }
         // Freeing a large input node by node takes longer than leaving it to the exit.
         std::mem::forget(inputs);
-        let status = print::report(&assessment, &self.reporting)?;
-        if has_objects || is_emptied_directory {
+        let status = print::report(&report, &self.reporting)?;
+        // A change can delete the last manifest, but a pipe whose first command failed must not
+        // pass for that.
+        let is_piped = |path: &PathBuf| !path.is_dir() && !path.is_file();
+        if has_objects {
             Ok(status)
+        } else if report.disappearing.is_empty() {
+            Err(format!("{NO_OBJECTS}, only what has to be rendered first").into())
+        } else if report.allowed() && self.manifests.iter().any(is_piped) {
+            Err(format!("{NO_OBJECTS}; if everything is meant to go, give an empty file").into())
         } else {
-            Err("the input holds no Kubernetes objects, only what has to be rendered first".into())
+            Ok(status)
         }
     }
 }

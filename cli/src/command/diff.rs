@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden_cli::tasks::diff;
-use poolwarden_cli::{Assessment, Cause, Limits};
+use poolwarden_cli::{Cause, Limits, Report};
 
 use crate::arguments::{Change, Policy, Reporting, Requester};
 use crate::{Fallible, Status, inputs, print};
@@ -79,15 +79,15 @@ impl Diff {
         let (inputs, skipped, files) =
             inputs::load(&[], change, &self.policy, &self.reporting.exclude)?;
         let diff = self.rendering.against(self.base, self.paths);
-        let mut assessment = diff.assess(&inputs, &files)?;
-        skipped.tell(&mut assessment);
-        let status = print::report(&assessment, &self.reporting)?;
-        require_complete(&assessment).map(|()| status)
+        let mut report = diff.assess(&inputs, &files)?;
+        skipped.tell(&mut report);
+        let status = print::report(&report, &self.reporting)?;
+        require_complete(&report).map(|()| status)
     }
 }
 
-pub fn require_complete(assessment: &Assessment) -> Fallible<()> {
-    match (assessment.unchecked.iter()).any(|gap| gap.cause == Cause::RenderFailed) {
+pub fn require_complete(report: &Report) -> Fallible<()> {
+    match (report.unchecked.iter()).any(|gap| gap.cause == Cause::RenderFailed) {
         true => Err("something that changed and may hold a pool could not be rendered".into()),
         false => Ok(()),
     }

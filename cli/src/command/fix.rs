@@ -21,15 +21,16 @@ pub struct Fix {
 impl Fix {
     pub fn run(self) -> Fallible<Status> {
         let (inputs, skipped, _) = inputs::load(&self.manifests, self.change, &self.policy, &[])?;
-        let (mut assessment, fixed) = inputs.assess_and_fix()?;
-        skipped.tell(&mut assessment);
-        let report = &assessment.report;
+        let (mut report, fixed) = inputs.fix()?;
+        skipped.tell(&mut report);
+        // Applying what this prints deletes nothing.
+        report.objects.retain(|object| !object.is_deletion());
         let is_notable = report.objects.iter().any(|object| object.is_notable());
-        if is_notable || !report.notes.is_empty() || !assessment.unchecked.is_empty() {
-            print::tell(&assessment);
+        if is_notable || !report.notes.is_empty() || !report.unchecked.is_empty() {
+            print::tell(&report);
         }
         // After a denial nothing is printed, so that a pipe into kubectl applies no half of a change.
-        if !report.allowed {
+        if !report.allowed() {
             return Ok(Status::Failed);
         }
         print::print(&fixed)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{panic, thread};
 
 use poolwarden_cli::repository::files::{self, Excluded, Files, LeftOut};
-use poolwarden_cli::{Assessment, Inputs, Source};
+use poolwarden_cli::{Inputs, Report, Source};
 
 use crate::Fallible;
 use crate::arguments::{Change, Policy};
@@ -17,10 +17,10 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    pub fn tell(self, assessment: &mut Assessment) {
-        self.new.tell(assessment);
-        self.old.tell_unusable(assessment);
-        self.context.tell_unusable(assessment);
+    pub fn tell(self, report: &mut Report) {
+        self.new.tell(report);
+        self.old.tell_unusable(report);
+        self.context.tell_unusable(report);
     }
 }
 
@@ -73,6 +73,7 @@ pub fn load_with(
         context: (!policy.context.is_empty()).then_some(context.sources),
         namespace: change.requester.namespace,
         user: change.requester.user,
+        groups: change.requester.groups,
     };
     let skipped = Skipped {
         new: new.left_out,

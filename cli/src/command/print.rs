@@ -1,32 +1,30 @@
 //! Printing, and the exit status that goes with a report.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use poolwarden::Effect;
-use poolwarden_cli::Assessment;
+use poolwarden_cli::Report;
 use poolwarden_cli::output;
 
 use crate::arguments::{FailOn, Format, Reporting};
 use crate::{Fallible, Status};
 
-/// Prints the assessment in the chosen form, and tells whether it passes.
-pub fn report(assessment: &Assessment, reporting: &Reporting) -> Fallible<Status> {
+/// Prints the report in the chosen form, and tells whether it passes.
+pub fn report(report: &Report, reporting: &Reporting) -> Fallible<Status> {
     print(&match reporting.output {
-        Format::Text => output::log(assessment, wants_colour(&io::stdout())),
-        Format::Json => output::json(assessment),
-        Format::Markdown => output::comment(assessment),
+        Format::Text => output::text(report, wants_colour(&io::stdout())),
+        Format::Json => output::json(report),
+        Format::Markdown => output::markdown(report),
     })?;
-    let totals = assessment.totals();
+    let totals = report.totals();
     let is_met = |condition: &&FailOn| match condition {
         FailOn::Unchecked => totals.unchecked > 0,
         FailOn::Warning => totals.warnings > 0,
         FailOn::Rollout => totals.pools_disrupted > 0,
         FailOn::Removal => {
-            let mut entries = assessment
-                .report
-                .objects
-                .iter()
-                .flat_map(|object| &object.forecast);
+            let mut entries = report.objects.iter().flat_map(|object| &object.forecast);
             totals.removed > 0 || entries.any(|entry| entry.effect == Effect::Remove)
         }
     };
@@ -35,16 +33,16 @@ pub fn report(assessment: &Assessment, reporting: &Reporting) -> Fallible<Status
         let condition = format!("{condition:?}").to_lowercase();
         let _ = writeln!(io::stderr(), "failed: --fail-on {condition}");
     }
-    Ok(if assessment.report.allowed && met.is_empty() {
+    Ok(if report.allowed() && met.is_empty() {
         Status::Passed
     } else {
         Status::Failed
     })
 }
 
-/// Prints the assessment on standard error.
-pub fn tell(assessment: &Assessment) {
-    let text = output::log(assessment, wants_colour(&io::stderr()));
+/// Prints the report on standard error.
+pub fn tell(report: &Report) {
+    let text = output::text(report, wants_colour(&io::stderr()));
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
@@ -53,9 +51,8 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "note: {}", output::printable(text));
 }
 
-fn wants_colour(stream: &impl IsTerminal) -> bool {
-    let variable = |name| std::env::var_os(name).unwrap_or_default();
-    stream.is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
+fn wants_colour(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
 }
 
 pub fn print(text: &str) -> Fallible<()> {

@@ -6,7 +6,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum, ValueHint};
 use poolwarden_cli::repository::files::{self, Excluded, Files};
 use poolwarden_cli::tasks::status::Fleet;
-use poolwarden_cli::{Assessment, Source};
+use poolwarden_cli::{Report, Source};
 
 use crate::login::LoginFlags;
 use crate::print::note;
@@ -73,9 +73,9 @@ impl FleetStatus {
 
 fn dump(files: &Files, paths: &[PathBuf]) -> Fallible<Vec<Source>> {
     let found = files.read(paths)?;
-    let mut skipped = Assessment::default();
+    let mut skipped = Report::default();
     found.left_out.tell_unusable(&mut skipped);
-    skipped.report.notes.iter().for_each(|text| note(text));
+    skipped.notes.iter().for_each(|text| note(text));
     // A pipe whose first command failed must not pass for an empty fleet.
     if found.sources.iter().all(Source::is_empty) {
         return Err("the dump is empty".into());

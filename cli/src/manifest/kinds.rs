@@ -1,5 +1,7 @@
 //! The kinds that are judged, always told apart by group and kind.
 
+use std::sync::LazyLock;
+
 use poolwarden::Settings;
 use poolwarden::registry::kind_covers;
 
@@ -15,6 +17,8 @@ pub(crate) struct Kind {
     /// If any, only objects with one of these labels are judged. No value stands for any.
     pub labels: Vec<(String, Option<String>)>,
     pub has_pools: bool,
+    /// Whether the members of those pools go away with the object.
+    pub owns_members: bool,
     pub is_cluster_scoped: bool,
     /// Whether the settings describe it, so that nothing is known of its server.
     pub is_declared: bool,
@@ -55,10 +59,28 @@ impl Kinds {
                 .map(|label| (label.key.into(), label.value.map(str::to_owned)))
                 .collect(),
             has_pools: kind.has_pools,
+            owns_members: kind.owns_members,
             is_cluster_scoped: kind.is_cluster_scoped,
             is_declared: kind.is_declared,
         });
         Self(kinds.collect())
+    }
+
+    pub fn built_in() -> &'static Self {
+        static KINDS: LazyLock<Kinds> =
+            LazyLock::new(|| Kinds::of([&Settings::default()].into_iter()));
+        &KINDS
+    }
+
+    /// `namespace`, unless the object is cluster-scoped.
+    pub fn namespace_for<'n>(
+        &self,
+        manifest: &Manifest<'_>,
+        namespace: &'n str,
+    ) -> Option<&'n str> {
+        let kind = self.find(manifest.group(), manifest.kind);
+        let is_cluster_scoped = kind.is_some_and(|kind| kind.is_cluster_scoped);
+        (!is_cluster_scoped).then_some(namespace)
     }
 
     /// The guarded kind that has this group and name, in any version.

@@ -1,5 +1,6 @@
 //! Files, the Kubernetes objects in them, and which old object each new one replaces.
 
+pub(crate) mod change;
 pub(crate) mod kinds;
 pub(crate) mod pairing;
 pub(crate) mod recognise;

@@ -1,16 +1,79 @@
 //! Finds each new object's predecessor: same group, kind, namespace and name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::manifest::source::{InputError, Manifest};
-use crate::report::unchecked::{Cause, Unchecked};
+use super::change::Change;
+use super::kinds::Kinds;
+use super::source::{InputError, Manifest, Source};
+use crate::report::{Cause, Unchecked};
+
+/// A change for each new object, then a deletion for each old one that is left. `namespace` is for
+/// objects that name none.
+pub(crate) fn changes<'a>(
+    old: &'a [Source],
+    new: &'a [Source],
+    kinds: &Kinds,
+    namespace: Option<&str>,
+) -> Result<(Vec<Change<'a>>, Vec<Unchecked>), InputError> {
+    let (mut new, mut old) = (Manifest::all_in(new)?, Manifest::all_in(old)?);
+    kinds.drop_namespaces(&mut new);
+    kinds.drop_namespaces(&mut old);
+    let mut predecessors = Predecessors::new(&old, namespace);
+    let (mut changes, mut gaps, mut created) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut seen, mut any_paired) = (HashMap::new(), false);
+    for manifest in &new {
+        kinds.check_spelling(manifest)?;
+        let candidates = predecessors.claim(manifest);
+        let change = Change::new(candidates.first().copied().cloned(), Some(manifest.clone()));
+        if kinds.guards(manifest) || candidates.iter().any(|old| kinds.guards(old)) {
+            refuse_ambiguity(manifest, &candidates)?;
+            manifest.check_name()?;
+            any_paired |= !candidates.is_empty();
+            if !manifest.name.is_empty() {
+                let goes_to = change.namespace(namespace).unwrap_or("default").to_owned();
+                let first = seen.insert((name(manifest), goes_to), manifest);
+                gaps.extend(first.map(|first| duplicate(first, manifest)));
+                created.extend(candidates.is_empty().then_some(manifest));
+            }
+        }
+        changes.push(change);
+    }
+    let mut listed = HashSet::new();
+    let gone = predecessors.unclaimed();
+    let gone = Vec::from_iter(gone.filter(|old| listed.insert((name(old), old.namespace))));
+    gaps.extend(near_misses(&created, &gone, any_paired));
+    let (gone_alone, created_alone) = (alone_of_kind(&gone), alone_of_kind(&created));
+    changes.extend(gone.iter().map(|&old| {
+        let kind = (old.group(), old.kind);
+        let successor = gone_alone[&kind].and(created_alone.get(&kind).copied().flatten());
+        Change {
+            renamed_to: successor.map(Manifest::title),
+            ..Change::new(Some(old.clone()), None)
+        }
+    }));
+    Ok((changes, gaps))
+}
+
+/// By group and kind, the object if it is the only one.
+fn alone_of_kind<'m>(
+    manifests: &[&'m Manifest<'m>],
+) -> HashMap<(&'m str, &'m str), Option<&'m Manifest<'m>>> {
+    let mut by_kind = HashMap::new();
+    for &manifest in manifests {
+        let entry = by_kind.entry((manifest.group(), manifest.kind));
+        entry
+            .and_modify(|only| *only = None)
+            .or_insert(Some(manifest));
+    }
+    by_kind
+}
 
 /// The old objects, and which of them have a successor.
-pub(crate) struct Predecessors<'a> {
-    manifests: &'a [Manifest<'a>],
+struct Predecessors<'m, 'a> {
+    manifests: &'m [Manifest<'a>],
     /// For objects that name none.
-    namespace: Option<&'a str>,
-    by_name: HashMap<Name<'a>, HashMap<Option<&'a str>, Vec<usize>>>,
+    namespace: Option<&'m str>,
+    by_name: HashMap<Name<'m>, HashMap<Option<&'m str>, Vec<usize>>>,
     is_paired: Vec<bool>,
 }
 
@@ -20,8 +83,8 @@ fn name<'a>(manifest: &Manifest<'a>) -> Name<'a> {
     (manifest.group(), manifest.kind, manifest.name)
 }
 
-impl<'a> Predecessors<'a> {
-    pub fn new(manifests: &'a [Manifest<'a>], namespace: Option<&'a str>) -> Self {
+impl<'m, 'a> Predecessors<'m, 'a> {
+    fn new(manifests: &'m [Manifest<'a>], namespace: Option<&'m str>) -> Self {
         let mut by_name: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
         for (index, manifest) in manifests
             .iter()
@@ -43,7 +106,7 @@ impl<'a> Predecessors<'a> {
     }
 
     /// Every old object that `new` may stand for. An unknown namespace matches any.
-    pub fn claim(&mut self, new: &Manifest<'a>) -> Vec<&'a Manifest<'a>> {
+    fn claim(&mut self, new: &Manifest<'m>) -> Vec<&'m Manifest<'a>> {
         let Some(namespaces) = self.by_name.get(&name(new)) else {
             return Vec::new();
         };
@@ -64,7 +127,7 @@ impl<'a> Predecessors<'a> {
     }
 
     /// What no new object claimed, except what a controller made and so no manifest holds.
-    pub fn unclaimed(&self) -> impl Iterator<Item = &'a Manifest<'a>> {
+    fn unclaimed(&self) -> impl Iterator<Item = &'m Manifest<'a>> {
         let is_controlled = |manifest: &Manifest<'_>| {
             let mut owners = manifest
                 .metadata("ownerReferences")
@@ -87,19 +150,14 @@ impl<'a> Predecessors<'a> {
     }
 }
 
-/// The one candidate, or an error where the choice could change the verdict.
-pub(crate) fn only<'a>(
-    new: &Manifest<'_>,
-    candidates: &[&'a Manifest<'a>],
-) -> Result<Option<&'a Manifest<'a>>, InputError> {
+/// Refuses candidates among which the choice could change the verdict.
+fn refuse_ambiguity(new: &Manifest<'_>, candidates: &[&Manifest<'_>]) -> Result<(), InputError> {
     let Some((first, others)) = candidates.split_first() else {
-        return Ok(None);
+        return Ok(());
     };
-    let Some(other) = others
-        .iter()
-        .find(|other| other.node.to_value() != first.node.to_value())
-    else {
-        return Ok(Some(first));
+    let differs = |other: &&&Manifest<'_>| other.node.to_value() != first.node.to_value();
+    let Some(other) = others.iter().find(differs) else {
+        return Ok(());
     };
     let advice = if first.namespace == other.namespace {
         "give one version of each object"
@@ -116,7 +174,7 @@ pub(crate) fn only<'a>(
     )))
 }
 
-pub(crate) fn duplicate(first: &Manifest<'_>, second: &Manifest<'_>) -> Unchecked {
+fn duplicate(first: &Manifest<'_>, second: &Manifest<'_>) -> Unchecked {
     let reason = format!(
         "it appears twice, also at {}:{}; each was judged as a whole object, which is wrong for a patch",
         first.source.name,
@@ -127,7 +185,7 @@ pub(crate) fn duplicate(first: &Manifest<'_>, second: &Manifest<'_>) -> Unchecke
 
 /// The new objects for which one of those that are `gone` was probably meant: a namesake in
 /// another namespace or, if nothing at all found its predecessor, any object of the same kind.
-pub(crate) fn near_misses(
+fn near_misses(
     created: &[&Manifest<'_>],
     gone: &[&Manifest<'_>],
     any_paired: bool,

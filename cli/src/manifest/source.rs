@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::manifest::recognise;
+use crate::report::{Cause, Unchecked};
 use crate::yaml::{self, AliasReserve, Data, Node, Stream};
 
 /// Input that cannot be used, and where.
@@ -238,6 +239,15 @@ impl<'a> Manifest<'a> {
         self.source.error_at(self.node.span.start, cause)
     }
 
+    /// The API server refuses an object without a name before any policy sees it.
+    pub fn check_name(&self) -> Result<(), InputError> {
+        let metadata = self.node.get("metadata");
+        if self.name.is_empty() && metadata.and_then(|it| it.text("generateName")).is_none() {
+            return Err(self.error(format!("the {} has no metadata.name", self.kind)));
+        }
+        Ok(())
+    }
+
     /// Such as `HelmRelease ci/linux`.
     pub fn title(&self) -> String {
         match self.namespace {
@@ -262,5 +272,14 @@ impl<'a> Manifest<'a> {
             };
         }
         object
+    }
+}
+
+impl Unchecked {
+    pub(crate) fn object(cause: Cause, manifest: &Manifest<'_>, reason: impl Into<String>) -> Self {
+        Self {
+            line: Some(manifest.line()),
+            ..Self::new(cause, manifest.title(), &manifest.source.name, reason)
+        }
     }
 }

@@ -9,9 +9,7 @@ use poolwarden::{Action, Finding, ForecastEntry, Rule, keys};
 use super::escape::{cell, code, prose};
 use super::sections::{Section, fit};
 use super::{effect, label, lost_pools};
-use crate::report::assessment::View;
-use crate::report::unchecked::Unchecked;
-use crate::report::{Placed, Reviewed};
+use crate::report::{Placed, Report, Reviewed, Unchecked};
 
 /// GitHub takes 65,536 characters. The rest is for what a workflow adds.
 const COMMENT_BYTES: usize = 60_000;
@@ -19,28 +17,30 @@ const COMMENT_BYTES: usize = 60_000;
 const NAMES_IN_A_CELL: usize = 3;
 const NAMES_IN_A_LIST: usize = 40;
 
-pub(super) fn write(view: View<'_>) -> String {
+/// Totals, one table of all affected pools, then the findings. Equal changes are grouped, and
+/// the whole fits a GitHub comment.
+pub fn markdown(report: &Report) -> String {
     let head = format!(
         "### poolwarden: {}\n\n{}.{}\n",
-        view.standing().title().to_lowercase(),
-        view.summary(),
-        disruption(view)
+        report.headline().title().to_lowercase(),
+        report.summary(),
+        disruption(report)
     );
     let section = |heading, items| Section { heading, items };
-    let remarks = view.report.remarks().into_iter();
+    let remarks = report.remarks().into_iter();
     let sections = vec![
         section(
             "\n| Object | Pool | Effect | Certainty | Count | Fields |\n|---|---|---|---|--:|---|\n",
-            pools(view),
+            pools(report),
         ),
-        section("\n#### Denials\n\n", findings(view, Action::Deny)),
-        section("\n#### Approval tokens\n\n", tokens(view)),
-        section("\n#### Objects that disappear\n\n", disappearing(view)),
-        section("\n#### Not checked\n\n", unchecked(view.unchecked)),
-        section("\n#### Warnings\n\n", findings(view, Action::Warn)),
+        section("\n#### Denials\n\n", findings(report, Action::Deny)),
+        section("\n#### Approval tokens\n\n", tokens(report)),
+        section("\n#### Objects that disappear\n\n", disappearing(report)),
+        section("\n#### Not checked\n\n", unchecked(&report.unchecked)),
+        section("\n#### Warnings\n\n", findings(report, Action::Warn)),
         section(
             "\n#### What the policy adds\n\n",
-            findings(view, Action::Fix),
+            findings(report, Action::Fix),
         ),
         section(
             "\n#### Notes\n\n",
@@ -53,12 +53,8 @@ pub(super) fn write(view: View<'_>) -> String {
     head + &body
 }
 
-fn disruption(view: View<'_>) -> String {
-    let entries = view
-        .report
-        .objects
-        .iter()
-        .flat_map(|object| &object.forecast);
+fn disruption(report: &Report) -> String {
+    let entries = report.objects.iter().flat_map(|object| &object.forecast);
     let disrupted = Vec::from_iter(entries.filter(|entry| entry.effect.is_disruptive()));
     match disrupted.len() {
         0 => String::new(),
@@ -103,8 +99,8 @@ fn some_of(names: impl ExactSizeIterator<Item = String>, most: usize) -> String 
     }
 }
 
-fn pools(view: View<'_>) -> Vec<String> {
-    let entries = (view.report.objects.iter())
+fn pools(report: &Report) -> Vec<String> {
+    let entries = (report.objects.iter())
         .flat_map(|reviewed| reviewed.forecast.iter().map(move |entry| (reviewed, entry)));
     let mut groups = grouped(entries, |&(_, entry)| {
         (
@@ -137,18 +133,21 @@ fn pools(view: View<'_>) -> Vec<String> {
 }
 
 /// An object's name, and the overlay that tells it from its namesakes in other clusters.
-fn name(view: View<'_>, index: usize) -> String {
-    let object = code(&view.report.objects[index].object.to_string());
-    match view.origins.get(index).map(|origin| &origin.via[..]) {
+fn name(reviewed: &Reviewed) -> String {
+    let object = code(&reviewed.object.to_string());
+    match reviewed.origin.as_ref().map(|origin| &origin.via[..]) {
         Some([root, ..]) if root.starts_with("overlay ") => format!("{object} in {}", code(root)),
         _ => object,
     }
 }
 
-fn findings(view: View<'_>, action: Action) -> Vec<String> {
-    let objects = &view.report.objects;
-    let all = (objects.iter().enumerate())
-        .flat_map(|(index, reviewed)| reviewed.findings.iter().map(move |placed| (index, placed)));
+fn findings(report: &Report, action: Action) -> Vec<String> {
+    let all = (report.objects.iter()).flat_map(|reviewed| {
+        reviewed
+            .findings
+            .iter()
+            .map(move |placed| (reviewed, placed))
+    });
     // The hash is stamped on every change, and tells a reviewer nothing.
     let shown = all.filter(|(_, Placed { finding, .. })| {
         finding.action == action && (finding.rule, action) != (Rule::RolloutHash, Action::Fix)
@@ -156,7 +155,7 @@ fn findings(view: View<'_>, action: Action) -> Vec<String> {
     let groups = grouped(shown, |(_, placed)| {
         (placed.finding.rule.id(), gist(&placed.finding))
     });
-    let item = |group: Vec<(usize, &Placed)>| {
+    let item = |group: Vec<(&Reviewed, &Placed)>| {
         let first = &group[0].1.finding;
         let others = || group.iter().map(|(_, placed)| &placed.finding);
         let common = without_count(&first.message);
@@ -177,9 +176,9 @@ fn findings(view: View<'_>, action: Action) -> Vec<String> {
         {
             text += &format!("  - {}\n", prose(help));
         }
-        let places = group.iter().map(|&(index, placed)| {
-            let place = format!("{}:{}", objects[index].object.file, placed.line);
-            format!("{} at {}", name(view, index), code(&place))
+        let places = group.iter().map(|&(reviewed, placed)| {
+            let place = format!("{}:{}", reviewed.object.file, placed.line);
+            format!("{} at {}", name(reviewed), code(&place))
         });
         text + &format!("  - {}\n", some_of(places, NAMES_IN_A_LIST))
     };
@@ -203,25 +202,17 @@ fn without_count(message: &str) -> String {
     parts.map_or(message.into(), |(before, after)| format!("{before}{after}"))
 }
 
-fn tokens(view: View<'_>) -> Vec<String> {
-    let item = |(index, reviewed): (usize, &Reviewed)| {
-        let annotation = format!(
-            "{}={}",
-            keys::APPROVE_ROLLOUT,
-            reviewed.approval_annotation()?
-        );
-        Some(format!("- {}: {}\n", name(view, index), code(&annotation)))
+fn tokens(report: &Report) -> Vec<String> {
+    let item = |reviewed: &Reviewed| {
+        let value = &reviewed.approval.as_ref()?.value;
+        let annotation = format!("{}={value}", keys::APPROVE_ROLLOUT);
+        Some(format!("- {}: {}\n", name(reviewed), code(&annotation)))
     };
-    view.report
-        .objects
-        .iter()
-        .enumerate()
-        .filter_map(item)
-        .collect()
+    report.objects.iter().filter_map(item).collect()
 }
 
-fn disappearing(view: View<'_>) -> Vec<String> {
-    let mut objects = Vec::from_iter(view.disappearing());
+fn disappearing(report: &Report) -> Vec<String> {
+    let mut objects = Vec::from_iter(report.disappearances());
     objects.sort_by_key(|(_, removal)| removal.is_none());
     let items = objects.into_iter().map(|(object, removal)| {
         format!(

@@ -1,4 +1,4 @@
-//! A [`Report`](crate::Report) or an [`Assessment`] for people and programs.
+//! A [`Report`] for people and programs.
 
 pub(crate) mod escape;
 mod markdown;
@@ -7,35 +7,20 @@ mod progress;
 mod sections;
 mod text;
 
+use std::io::Write;
+
 use poolwarden::{Action, ForecastEntry};
 
-use crate::report::Report;
-use crate::report::assessment::{Assessment, Removal, View};
+use tabwriter::TabWriter;
+
+use crate::report::{Removal, Report};
 
 pub use escape::printable;
 #[cfg(feature = "cluster")]
 pub use progress::Progress;
 
-/// Findings by file and line, a table of pools for each object, and a summary.
-pub fn text(report: &Report, with_colour: bool) -> String {
-    text::write(View::of(report), with_colour)
-}
-
-/// [`text`], with what was not checked and the size of each pool that goes away.
-pub fn log(assessment: &Assessment, with_colour: bool) -> String {
-    text::write(assessment.view(), with_colour)
-}
-
-/// Totals, one table of all affected pools, then the findings. Equal changes are grouped, and
-/// the whole fits a GitHub comment.
-pub fn markdown(report: &Report) -> String {
-    markdown::write(View::of(report))
-}
-
-/// [`markdown`], with what was not checked and the size of each pool that goes away.
-pub fn comment(assessment: &Assessment) -> String {
-    markdown::write(assessment.view())
-}
+pub use markdown::markdown;
+pub use text::text;
 
 /// One line, with its end, that is safe to print in a terminal or a CI log.
 pub fn log_line(text: &str) -> String {
@@ -43,13 +28,31 @@ pub fn log_line(text: &str) -> String {
 }
 
 /// Indented JSON that is safe to print in a terminal or a CI log.
-pub fn json(assessment: &Assessment) -> String {
-    escape::json(&serde_json::to_string_pretty(assessment).unwrap_or_default()) + "\n"
+pub fn json(report: &Report) -> String {
+    escape::json(&serde_json::to_string_pretty(report).unwrap_or_default()) + "\n"
+}
+
+/// One line for each row, without its end, with the cells in columns and safe to print.
+pub fn table<Cell: AsRef<str>>(
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>,
+) -> Vec<String> {
+    let mut columns = TabWriter::new(Vec::new()).minwidth(0).padding(2);
+    for row in rows {
+        let cells = row
+            .into_iter()
+            .map(|cell| printable(cell.as_ref()).into_owned());
+        // Writing to memory cannot fail.
+        let _ = writeln!(columns, "{}", Vec::from_iter(cells).join("\t"));
+    }
+    let bytes = columns.into_inner().unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    text.lines().map(|line| line.trim_end().into()).collect()
 }
 
 /// Such as `, with pool "runners" (up to 12)`.
 fn lost_pools(removal: &Removal) -> String {
     let pools = removal.pools.iter().map(|pool| match pool.count {
+        Some(0) => format!("pool \"{}\" (empty)", pool.pool),
         Some(count) => format!("pool \"{}\" (up to {count})", pool.pool),
         None => format!("pool \"{}\" (count unknown)", pool.pool),
     });

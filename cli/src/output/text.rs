@@ -2,26 +2,26 @@
 
 use std::fmt::{self, Write};
 
+use anstyle::{AnsiColor, Style};
 use poolwarden::{Action, ForecastEntry, keys};
 
-use super::{effect, escape, label, lost_pools, printable};
-use crate::report::Reviewed;
-use crate::report::assessment::{Origin, Standing, View};
-use crate::report::unchecked::Unchecked;
+use super::{effect, escape, label, lost_pools, printable, table};
+use crate::report::{Headline, Report, Reviewed, Unchecked};
 
-const BOLD: &str = "1";
-const DIM: &str = "2";
-const RED: &str = "1;31";
-const GREEN: &str = "1;32";
-const YELLOW: &str = "1;33";
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
-pub(super) fn write(view: View<'_>, with_colour: bool) -> String {
+/// Findings by file and line, a table of pools for each object, and a summary.
+pub fn text(report: &Report, with_colour: bool) -> String {
     let mut printer = Printer {
         output: String::new(),
         with_colour,
     };
     // Writing to a string cannot fail.
-    let _ = printer.report(view);
+    let _ = printer.report(report);
     escape::log_lines(&printer.output)
 }
 
@@ -31,31 +31,25 @@ struct Printer {
 }
 
 impl Printer {
-    fn paint(&self, style: &str, text: &str) -> String {
+    fn paint(&self, style: Style, text: &str) -> String {
         if self.with_colour {
-            format!("\x1b[{style}m{}\x1b[0m", printable(text))
+            format!("{style}{}{style:#}", printable(text))
         } else {
             printable(text).into()
         }
     }
 
-    fn report(&mut self, view: View<'_>) -> fmt::Result {
-        let report = view.report;
-        for (index, reviewed) in report.objects.iter().enumerate() {
-            if reviewed.is_notable() {
-                self.object(reviewed, view.origins.get(index))?;
-            }
+    fn report(&mut self, report: &Report) -> fmt::Result {
+        for reviewed in report.objects.iter().filter(|it| it.is_notable()) {
+            self.object(reviewed)?;
         }
         if !report.disappearing.is_empty() {
             writeln!(
                 self.output,
                 "{}",
-                self.paint(
-                    BOLD,
-                    "Only among the old objects (the policy does not stop a deletion)"
-                )
+                self.paint(BOLD, "Objects that disappear")
             )?;
-            for (object, removal) in view.disappearing() {
+            for (object, removal) in report.disappearances() {
                 writeln!(
                     self.output,
                     "  {}",
@@ -69,7 +63,7 @@ impl Printer {
             }
             writeln!(self.output)?;
         }
-        self.unchecked(view.unchecked)?;
+        self.unchecked(&report.unchecked)?;
         for remark in report.remarks() {
             writeln!(
                 self.output,
@@ -77,15 +71,15 @@ impl Printer {
                 self.paint(DIM, &format!("note: {remark}"))
             )?;
         }
-        let standing = view.standing();
-        let style = match standing {
-            Standing::Denied => RED,
-            Standing::Admitted => GREEN,
-            Standing::NothingToCheck => BOLD,
+        let headline = report.headline();
+        let style = match headline {
+            Headline::Denied => RED,
+            Headline::Admitted => GREEN,
+            Headline::NothingToCheck => BOLD,
             _ => YELLOW,
         };
-        let title = self.paint(style, standing.title());
-        writeln!(self.output, "{title}: {}", view.summary())
+        let title = self.paint(style, headline.title());
+        writeln!(self.output, "{title}: {}", report.summary())
     }
 
     fn unchecked(&mut self, unchecked: &[Unchecked]) -> fmt::Result {
@@ -110,14 +104,18 @@ impl Printer {
         writeln!(self.output)
     }
 
-    fn object(&mut self, reviewed: &Reviewed, origin: Option<&Origin>) -> fmt::Result {
+    fn object(&mut self, reviewed: &Reviewed) -> fmt::Result {
         writeln!(
             self.output,
             "{} ({})",
             self.paint(BOLD, &reviewed.object.to_string()),
             printable(&reviewed.operation.to_lowercase())
         )?;
-        if let Some(origin) = origin.filter(|origin| !origin.via.is_empty()) {
+        if let Some(origin) = reviewed
+            .origin
+            .as_ref()
+            .filter(|origin| !origin.via.is_empty())
+        {
             let via = format!("from {}", origin.via.join(" > "));
             writeln!(self.output, "  {}", self.paint(DIM, &via))?;
         }
@@ -149,11 +147,12 @@ impl Printer {
         if !reviewed.forecast.is_empty() {
             self.pools(&reviewed.forecast)?;
         }
-        if let Some(value) = reviewed.approval_annotation() {
+        if let Some(approval) = &reviewed.approval {
             writeln!(
                 self.output,
-                "\n  Approval token: {}={value}",
-                keys::APPROVE_ROLLOUT
+                "\n  Approval token: {}={}",
+                keys::APPROVE_ROLLOUT,
+                approval.value
             )?;
         }
         writeln!(self.output)
@@ -162,41 +161,25 @@ impl Printer {
     fn pools(&mut self, forecast: &[ForecastEntry]) -> fmt::Result {
         let heading = ["POOL", "EFFECT", "CERTAINTY", "COUNT", "FIELDS"].map(str::to_owned);
         let row = |entry: &ForecastEntry| {
-            let fields = printable(&entry.fields.join(", ")).into();
+            let count = entry.count.map_or("unknown".into(), |it| it.to_string());
+            let certainty = entry.certainty.as_str().into();
             [
-                printable(&entry.pool).into(),
+                entry.pool.clone(),
                 effect(entry),
-                entry.certainty.as_str().into(),
-                entry
-                    .count
-                    .map_or("unknown".into(), |count| count.to_string()),
-                fields,
+                certainty,
+                count,
+                entry.fields.join(", "),
             ]
         };
-        let rows: Vec<[String; 5]> = std::iter::once(heading)
-            .chain(forecast.iter().map(row))
-            .collect();
-        let widths = [0, 1, 2, 3].map(|column| {
-            rows.iter()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0)
-        });
+        let rows = std::iter::once(heading).chain(forecast.iter().map(row));
         writeln!(self.output)?;
-        for (index, [cells @ .., fields]) in rows.iter().enumerate() {
-            let padded = |(cell, width): (&String, usize)| {
-                cell.clone() + &" ".repeat(width + 2 - cell.chars().count())
+        for (index, line) in table(rows).into_iter().enumerate() {
+            let line = if index == 0 {
+                self.paint(DIM, &line)
+            } else {
+                line
             };
-            let line = cells.iter().zip(widths).map(padded).collect::<String>() + fields;
-            writeln!(
-                self.output,
-                "  {}",
-                if index == 0 {
-                    self.paint(DIM, &line)
-                } else {
-                    line
-                }
-            )?;
+            writeln!(self.output, "  {line}")?;
         }
         Ok(())
     }

@@ -19,6 +19,8 @@ pub enum Caveat {
     TokenNamespace,
     /// The policy knows the kind, but not in this version.
     OtherVersion,
+    /// The pools that the change reaches were looked for in the input alone.
+    PoolsOfTheInput,
 }
 
 impl Caveat {
@@ -42,6 +44,9 @@ impl Caveat {
             }
             Self::TokenNamespace => {
                 "The object names no namespace, so the token is for \"default\". Name the namespace to get the server's."
+            }
+            Self::PoolsOfTheInput => {
+                "Only the pools in the input were counted, and the cluster can have more. Give those with --context."
             }
             Self::OtherVersion => {
                 "The policy does not guard this version of the kind. If the server converts it to the guarded one, its answer can differ."

@@ -2,11 +2,8 @@
 
 use serde::Serialize;
 
-use crate::manifest::source::Manifest;
-
 /// Something that no verdict covers, or a doubt about the input as a whole.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Unchecked {
     /// The sort of gap, for programs.
     pub cause: Cause,
@@ -25,7 +22,6 @@ pub struct Unchecked {
 /// Why something is [`Unchecked`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Cause {
     /// A release, an overlay or a values file, whose objects exist only once it is rendered.
     NotRendered,
@@ -64,13 +60,6 @@ impl Unchecked {
             line: None,
             reason: reason.into(),
             command: None,
-        }
-    }
-
-    pub(crate) fn object(cause: Cause, manifest: &Manifest<'_>, reason: impl Into<String>) -> Self {
-        Self {
-            line: Some(manifest.line()),
-            ..Self::new(cause, manifest.title(), &manifest.source.name, reason)
         }
     }
 

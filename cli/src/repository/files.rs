@@ -9,7 +9,7 @@ use crate::admission::policies::Policies;
 use crate::manifest::kinds::Kinds;
 use crate::manifest::recognise::{self, DIFF};
 use crate::manifest::source::{InputError, Manifest, Source};
-use crate::report::assessment::Assessment;
+use crate::report::Report;
 use crate::report::unchecked::{Cause, Unchecked};
 pub use crate::repository::exclude::Excluded;
 use crate::repository::exclude::normal;
@@ -46,9 +46,9 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
-    /// Names them in the assessment.
-    pub fn tell(self, assessment: &mut Assessment) {
-        let notes = &mut assessment.report.notes;
+    /// Names them in the report.
+    pub fn tell(self, report: &mut Report) {
+        let notes = &mut report.notes;
         if !self.other_data.is_empty() {
             let files = self.other_data.join(", ");
             notes.push(format!("Skipped, as no Kubernetes objects: {files}"));
@@ -57,12 +57,12 @@ impl LeftOut {
             notes.push(format!("Paths left out by --exclude: {}", self.excluded));
         }
         notes.extend(self.unusable);
-        assessment.unchecked.extend(self.unchecked);
+        report.unchecked.extend(self.unchecked);
     }
 
     /// Names only those that could not be read, as befits the old objects and the context.
-    pub fn tell_unusable(self, assessment: &mut Assessment) {
-        assessment.report.notes.extend(self.unusable);
+    pub fn tell_unusable(self, report: &mut Report) {
+        report.notes.extend(self.unusable);
     }
 }
 

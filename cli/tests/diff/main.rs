@@ -11,4 +11,5 @@ mod manifests;
 mod registry;
 mod support;
 mod tools;
+mod verdicts;
 mod workflows;

@@ -38,7 +38,7 @@ impl Folder {
         self.pipe("", arguments)
     }
 
-    fn pipe(&self, input: &str, arguments: &str) -> Run {
+    pub fn pipe(&self, input: &str, arguments: &str) -> Run {
         self.write(".stdin", input);
         let mut command = Command::new(env!("CARGO_BIN_EXE_poolwarden"));
         command

@@ -1,13 +1,13 @@
 //! The pull-request comment, and names that must stay text in every format.
 
-use poolwarden_cli::Assessment;
+use poolwarden_cli::Report;
 use poolwarden_cli::output;
 use serde_json::Value;
 
 use crate::support::{RUNNERS, edited, inputs};
 
 /// `count` RunnerDeployments of different sizes, each of which gets the image that `image` gives.
-fn bump(count: usize, image: impl Fn(usize) -> String) -> Assessment {
+fn bump(count: usize, image: impl Fn(usize) -> String) -> Report {
     let set = |index: usize, image: &str| {
         let named = edited(RUNNERS, "name: ci", &format!("name: ci-{index}"));
         let sized = edited(&named, "replicas: 12", &format!("replicas: {}", index + 1));
@@ -20,7 +20,7 @@ fn bump(count: usize, image: impl Fn(usize) -> String) -> Assessment {
 
 #[test]
 fn one_change_to_many_pools_is_told_once_after_the_totals() {
-    let comment = output::comment(&bump(30, |_| "runner:2".into()));
+    let comment = output::markdown(&bump(30, |_| "runner:2".into()));
     let head = "### poolwarden: admitted\n\n30 objects checked, 30 warnings, 30 pools affected. Runners or nodes replaced, drained or removed: **465**.\n";
     assert!(comment.starts_with(head), "{comment}");
     assert_eq!(comment.matches("will be replaced").count(), 1, "{comment}");
@@ -30,7 +30,7 @@ fn one_change_to_many_pools_is_told_once_after_the_totals() {
 
 #[test]
 fn a_comment_that_would_not_fit_says_what_it_left_out() {
-    let comment = output::comment(&bump(600, |index| format!("runner:2.{index}")));
+    let comment = output::markdown(&bump(600, |index| format!("runner:2.{index}")));
     assert!(
         (50_000..=60_000).contains(&comment.len()),
         "{}",
@@ -49,15 +49,15 @@ fn a_name_commands_neither_a_runner_nor_a_terminal() {
             worker.to_string().replace('\u{9b}', "\\u009b")
         )
     };
-    let assessment = inputs(&shoot("large"), Some(&shoot("small")))
+    let report = inputs(&shoot("large"), Some(&shoot("small")))
         .assess()
         .unwrap();
-    let json = output::json(&assessment);
+    let json = output::json(&report);
     let parsed: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(parsed["objects"][0]["forecast"][0]["pool"], name);
     for output in [
-        output::log(&assessment, false),
-        output::comment(&assessment),
+        output::text(&report, false),
+        output::markdown(&report),
         json,
     ] {
         assert!(output.contains("::error::x"), "{output}");

@@ -57,7 +57,7 @@ fn two_namesakes_need_a_namespace() {
         namespace: Some("test".into()),
         ..ambiguous
     }
-    .check()
+    .assess()
     .unwrap();
     assert_eq!(operations(&report), ["UPDATE RunnerDeployment test/ci"]);
 }
@@ -157,15 +157,15 @@ fn each_kind_gets_the_settings_of_the_policy_that_names_it() {
         ),
     ];
     let change = inputs(&edited(RUNNERS, "runner:1", "runner:2"), Some(RUNNERS));
-    assert!(change.check().unwrap().allowed);
+    assert!(change.assess().unwrap().allowed());
     assert!(
         !Inputs {
             settings: Some(source("policies.yaml", &policies.concat())),
             ..change
         }
-        .check()
+        .assess()
         .unwrap()
-        .allowed
+        .allowed()
     );
 }
 
@@ -198,14 +198,14 @@ fn lookups_without_a_context_report_nothing_as_missing() {
             .iter()
             .any(|placed| placed.finding.rule.id() == "missing-reference")
     };
-    let blind = with_lookups().check().unwrap();
+    let blind = with_lookups().assess().unwrap();
     assert!(!misses(&blind) && blind.notes[0].contains("no context was given"));
     assert!(misses(
         &Inputs {
             context: Some(Vec::new()),
             ..with_lookups()
         }
-        .check()
+        .assess()
         .unwrap()
     ));
 }

@@ -1,6 +1,6 @@
 //! Several policies with their rules and selectors, and the context that they look into.
 
-use poolwarden_cli::{Assessment, Cause, Inputs};
+use poolwarden_cli::{Cause, Inputs, Report};
 
 use crate::support::{RUNNERS, edited, forecast, inputs, refusal, source};
 
@@ -13,7 +13,7 @@ fn policy(name: &str, spec: &str) -> String {
 }
 
 /// A new image under a main policy that asks for nothing, and a gate with these fields.
-fn under_gate(gate: &str, context: Option<&str>) -> Assessment {
+fn under_gate(gate: &str, context: Option<&str>) -> Report {
     let gate = policy(
         "gate",
         &format!("settings: {{approval: {{minAffected: 5}}}}, {gate}"),
@@ -29,7 +29,7 @@ fn under_gate(gate: &str, context: Option<&str>) -> Assessment {
 
 #[test]
 fn every_policy_that_matches_has_its_say_once() {
-    let report = under_gate(RULE, None).report;
+    let report = under_gate(RULE, None);
     let rules = report.objects[0]
         .findings
         .iter()
@@ -47,7 +47,7 @@ fn every_policy_that_matches_has_its_say_once() {
         forecast(&report),
         ["runners replace: spec.template.spec.image"]
     );
-    assert!(!report.allowed && report.objects[0].approval_token.is_some());
+    assert!(!report.allowed() && report.objects[0].approval_token.is_some());
 }
 
 #[test]
@@ -70,21 +70,21 @@ fn a_gate_denies_only_what_its_rules_selectors_and_mode_take_in() {
         (by_name("In"), true),
         (by_name("NotIn"), false),
     ] {
-        assert_eq!(!under_gate(&gate, None).report.allowed, is_denied, "{gate}");
+        assert_eq!(!under_gate(&gate, None).allowed(), is_denied, "{gate}");
     }
 }
 
 #[test]
 fn a_namespace_of_unknown_labels_is_taken_to_match() {
     let gate = "namespaceSelector: {matchLabels: {env: prod}}";
-    let unknown = under_gate(gate, None).report;
-    assert!(!unknown.allowed && unknown.notes[0].contains("taken to match build"));
+    let unknown = under_gate(gate, None);
+    assert!(!unknown.allowed() && unknown.notes[0].contains("taken to match build"));
     for (env, is_allowed) in [("prod", false), ("dev", true)] {
         let namespace = format!(
             "{{apiVersion: v1, kind: Namespace, metadata: {{name: build, labels: {{env: {env}}}}}}}"
         );
-        let report = under_gate(gate, Some(&namespace)).report;
-        assert_eq!((report.allowed, report.notes.len()), (is_allowed, 0));
+        let report = under_gate(gate, Some(&namespace));
+        assert_eq!((report.allowed(), report.notes.len()), (is_allowed, 0));
     }
 }
 
@@ -95,12 +95,12 @@ fn an_object_that_no_policy_selects_is_named() {
         settings: Some(source("policies.yaml", &settings)),
         ..inputs(RUNNERS, None)
     };
-    let assessment = change.assess().unwrap();
-    assert!(assessment.report.objects.is_empty());
-    assert_eq!(assessment.unchecked[0].cause, Cause::NoPolicy);
+    let report = change.assess().unwrap();
+    assert!(report.objects.is_empty());
+    assert_eq!(report.unchecked[0].cause, Cause::NoPolicy);
 }
 
-fn new_pull_secret(context: &str, settings: Option<&str>) -> Assessment {
+fn new_pull_secret(context: &str, settings: Option<&str>) -> Report {
     let cluster = "{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster, metadata: {name: shop}, spec: {pullSecret: {name: one}}}";
     let change = Inputs {
         context: Some(vec![source("context.yaml", context)]),
@@ -113,7 +113,7 @@ fn new_pull_secret(context: &str, settings: Option<&str>) -> Assessment {
 #[test]
 fn a_node_pool_of_another_group_does_not_stand_for_hypershifts() {
     let karpenter = "{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {name: spot}}";
-    let report = new_pull_secret(karpenter, None).report;
+    let report = new_pull_secret(karpenter, None);
     assert_eq!(forecast(&report), ["nodes replace: spec.pullSecret.name"]);
 
     let unchecked = new_pull_secret(karpenter, Some("lookups: [nodepools]")).unchecked;
@@ -127,7 +127,7 @@ fn a_node_pool_of_another_group_does_not_stand_for_hypershifts() {
 #[test]
 fn a_lookup_sees_an_object_in_any_version() {
     let pool = "{apiVersion: hypershift.openshift.io/v1alpha1, kind: NodePool, metadata: {name: a}, spec: {clusterName: shop, replicas: 7}}";
-    let report = new_pull_secret(pool, None).report;
+    let report = new_pull_secret(pool, None);
     assert_eq!(report.objects[0].forecast[0].count, Some(7));
 }
 
@@ -159,13 +159,11 @@ fn a_declared_kind_is_judged_without_a_namespace_and_shows_its_count_when_it_goe
             Some(&(fleet("a", "two", "v1") + &fleet("b", "two", "v1"))),
         )
     };
-    let Assessment {
-        report, removed, ..
-    } = change.assess().unwrap();
+    let report = change.assess().unwrap();
     assert_eq!(forecast(&report), ["machines replace: spec.image"]);
     assert_eq!(report.objects[0].object.namespace, None);
     assert!(report.notes[0].contains("gets no server defaults"));
-    assert_eq!(removed[0].pools[0].count, Some(4));
+    assert_eq!(report.removed[0].pools[0].count, Some(4));
 }
 
 #[test]

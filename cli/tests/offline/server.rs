@@ -56,7 +56,7 @@ fn a_real_change_has_the_forecast_and_token_of_the_same_edit_on_the_server() {
             settings,
             ..inputs(&edited(new, "m5.large", "m6i.large"), Some(LIVE_SHOOT))
         }
-        .check()
+        .assess()
         .unwrap()
     };
     let (offline, on_server) = (gated(SHOOT), gated(LIVE_SHOOT));
@@ -215,7 +215,7 @@ fn a_token_against_a_manifest_or_without_a_namespace_has_a_caveat() {
         settings,
         ..inputs(&edited(&old, "runner:1", "runner:2"), Some(&old))
     }
-    .check()
+    .assess()
     .unwrap();
     assert_eq!(
         report.objects[0].caveats,

@@ -1,27 +1,27 @@
 //! Whatever `check` does not judge, it names.
 
-use poolwarden_cli::{Assessment, Cause, Inputs, Standing};
+use poolwarden_cli::{Cause, Headline, Inputs, Report};
 
 use crate::command::Folder;
 use crate::support::{RUNNERS, edited, inputs, source};
 
 const RELEASE: &str = "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: linux, namespace: ci}}";
 
-fn causes(assessment: &Assessment) -> Vec<Cause> {
-    assessment.unchecked.iter().map(|gap| gap.cause).collect()
+fn causes(report: &Report) -> Vec<Cause> {
+    report.unchecked.iter().map(|gap| gap.cause).collect()
 }
 
 #[test]
 fn nothing_is_called_admitted_that_was_not_judged() {
     let config_map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
     for (new, standing) in [
-        (RUNNERS.to_owned(), Standing::Admitted),
-        (format!("{RUNNERS}---\n{RELEASE}"), Standing::PartlyChecked),
-        (RELEASE.to_owned(), Standing::NotChecked),
-        (config_map.to_owned(), Standing::NothingToCheck),
+        (RUNNERS.to_owned(), Headline::Admitted),
+        (format!("{RUNNERS}---\n{RELEASE}"), Headline::PartlyChecked),
+        (RELEASE.to_owned(), Headline::NotChecked),
+        (config_map.to_owned(), Headline::NothingToCheck),
     ] {
         assert_eq!(
-            inputs(&new, None).assess().unwrap().standing(),
+            inputs(&new, None).assess().unwrap().headline(),
             standing,
             "{new}"
         );
@@ -79,7 +79,7 @@ fn a_namesake_of_another_project_is_no_lookalike() {
 
 #[test]
 fn empty_settings_and_an_empty_context_are_named() {
-    let assessment = Inputs {
+    let report = Inputs {
         settings: Some(source("settings.yaml", "# to do\n")),
         context: Some(vec![source(
             "context.yaml",
@@ -87,7 +87,7 @@ fn empty_settings_and_an_empty_context_are_named() {
         )]),
         ..inputs(RUNNERS, Some(RUNNERS))
     };
-    let unchecked = assessment.assess().unwrap().unchecked;
+    let unchecked = report.assess().unwrap().unchecked;
     let files = Vec::from_iter(unchecked.iter().map(|gap| &gap.file));
     assert_eq!(files, ["context.yaml", "settings.yaml"]);
 }

@@ -18,6 +18,22 @@ spec:
       image: example.com/runner:1
 ";
 
+pub fn node_class(name: &str, role: &str) -> String {
+    format!(
+        "---\n{{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {{name: {name}}}, \
+         spec: {{role: {role}, amiSelectorTerms: [{{alias: al2023@v1}}]}}}}\n"
+    )
+}
+
+/// A Karpenter NodePool with at most this many nodes.
+pub fn node_pool(name: &str, class: &str, nodes: u64) -> String {
+    format!(
+        "---\n{{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {{name: {name}}}, \
+         spec: {{replicas: {nodes}, template: {{spec: {{requirements: [], \
+         nodeClassRef: {{group: karpenter.k8s.aws, kind: EC2NodeClass, name: {class}}}}}}}}}}}\n"
+    )
+}
+
 pub fn source(name: &str, text: &str) -> Source {
     Source::read(name, text.as_bytes()).unwrap()
 }
@@ -31,12 +47,12 @@ pub fn inputs(new: &str, old: Option<&str>) -> Inputs {
 }
 
 pub fn check(new: &str, old: &str) -> Report {
-    inputs(new, Some(old)).check().unwrap()
+    inputs(new, Some(old)).assess().unwrap()
 }
 
 pub fn refusal(inputs: &Inputs) -> String {
     inputs
-        .check()
+        .assess()
         .map(|report| report.summary())
         .map_err(|error: InputError| error.to_string())
         .unwrap_err()

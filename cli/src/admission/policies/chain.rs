@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use poolwarden::{Action, Finding, InvalidRequest, Request, Verdict};
-use serde_json::Value;
+use poolwarden::{Action, ApprovalTerms, InvalidRequest, Request, Verdict};
 
 use super::Policies;
 use super::scope::Match;
-use crate::admission::context::Context;
+use crate::admission::lookups::Answers;
+use crate::admission::request::Admission;
 
 /// What the policies make of one request.
 #[derive(Default)]
@@ -16,22 +16,24 @@ pub(crate) struct Judged {
     pub verdict: Option<Verdict>,
     /// The policies that were taken to match, although the namespace's labels are unknown.
     pub assumed: Vec<String>,
+    /// Those of the policy whose token the verdict has.
+    pub terms: ApprovalTerms,
 }
 
 impl Policies {
     /// Each policy sees the object as those before it left it.
-    pub fn judge(
+    pub(in crate::admission) fn judge(
         &self,
-        request: &Value,
-        plural: &str,
-        context: &mut Context,
+        admission: &Admission,
+        answers: &mut Answers<'_, '_>,
     ) -> Result<Judged, InvalidRequest> {
         let mut judged = Judged::default();
-        let mut request = Cow::Borrowed(request);
+        let mut request = Cow::Borrowed(&admission.request);
         let mut pending: Option<String> = None;
-        for policy in &self.0 {
+        for policy in &self.all {
             let namespace = request["namespace"].as_str().unwrap_or_default();
-            match (policy.scope).matches(&request, plural, context.labels_of(namespace)) {
+            match (policy.scope).matches(&request, &admission.plural, answers.labels_of(namespace))
+            {
                 Match::No => continue,
                 Match::Perhaps => judged.assumed.push(policy.name.clone()),
                 Match::Yes => {}
@@ -40,12 +42,17 @@ impl Policies {
                 request.to_mut()["object"] = object;
             }
             let json = serde_json::to_string(&request).unwrap_or_default();
-            let mut verdict =
-                poolwarden::review(&Request::parse(&json)?, &policy.settings, context);
+            let mut parsed = Request::parse(&json)?;
+            if admission.is_strict {
+                parsed = parsed.strict();
+            }
+            let mut verdict = poolwarden::review(&parsed, &policy.settings, answers);
+            let has_token = |verdict: &Verdict| verdict.approval_token.is_some();
+            if has_token(&verdict) && !judged.verdict.as_ref().is_some_and(has_token) {
+                judged.terms = policy.settings.approval_terms(&parsed);
+            }
             if policy.is_monitor {
-                soften(&mut verdict, |_| true);
-                verdict.findings.retain(|found| found.action != Action::Fix);
-                verdict.mutated = None;
+                only_warn(&mut verdict);
             }
             pending = verdict.mutated.clone();
             judged.verdict = Some(match judged.verdict {
@@ -57,12 +64,12 @@ impl Policies {
     }
 }
 
-/// Turns some of a verdict's denials into warnings.
-pub(crate) fn soften(verdict: &mut Verdict, is_chosen: impl Fn(&Finding) -> bool) {
+/// In monitor mode, Kubewarden neither refuses nor changes anything.
+fn only_warn(verdict: &mut Verdict) {
+    verdict.mutated = None;
+    verdict.findings.retain(|found| found.action != Action::Fix);
     for finding in &mut verdict.findings {
-        if finding.action == Action::Deny && is_chosen(finding) {
-            finding.action = Action::Warn;
-        }
+        finding.action = Action::Warn;
     }
 }
 
@@ -89,6 +96,7 @@ fn merge(mut all: Verdict, later: Verdict) -> Verdict {
     }
     all.rollout_hash = all.rollout_hash.take().or(later.rollout_hash);
     all.approval_token = all.approval_token.take().or(later.approval_token);
+    all.approval_annotation = all.approval_annotation.take().or(later.approval_annotation);
     let mutated = later.mutated.or(all.mutated.take());
     all.mutated = mutated.filter(|_| all.allowed());
     all

@@ -9,6 +9,7 @@ use poolwarden::{Problem, Settings};
 use crate::manifest::kinds::Kinds;
 use crate::manifest::source::{InputError, Manifest, Source};
 use crate::yaml::Node;
+pub(super) use chain::Judged;
 use scope::Scope;
 
 pub(crate) const KUBEWARDEN: &str = "policies.kubewarden.io";
@@ -21,9 +22,15 @@ pub(crate) fn is_poolwardens(policy: &serde_json::Value) -> bool {
         || policy["metadata"]["labels"]["app.kubernetes.io/name"] == "poolwarden"
 }
 
-/// Never empty. Mutating policies come first, as in the API server.
-pub(crate) struct Policies(Vec<Policy>);
+#[derive(Clone)]
+pub(crate) struct Policies {
+    /// Never empty. Mutating policies come first, as in the API server.
+    all: Vec<Policy>,
+    /// The name of the file of settings, if that holds nothing.
+    pub empty_file: Option<String>,
+}
 
+#[derive(Clone)]
 struct Policy {
     name: String,
     scope: Scope,
@@ -50,18 +57,21 @@ impl Policies {
             let settings = Settings::default().with_lookups(lookups);
             policies.push(Policy::for_everything(settings));
         }
-        Ok(Self(policies))
+        Ok(Self {
+            all: policies,
+            empty_file: source.filter(|it| it.is_empty()).map(|it| it.name.clone()),
+        })
     }
 
     pub fn settings(&self) -> impl Iterator<Item = &Settings> {
-        self.0.iter().map(|policy| &policy.settings)
+        self.all.iter().map(|policy| &policy.settings)
     }
 
     /// Those of the first policy that sees this resource, whatever its selectors.
     pub fn settings_for(&self, group: &str, plural: &str) -> Option<&Settings> {
         let request = serde_json::json!({"operation": "CREATE", "kind": {"group": group}});
         let policy = self
-            .0
+            .all
             .iter()
             .find(|policy| policy.scope.names(&request, plural));
         policy.map(|policy| &policy.settings)
@@ -71,10 +81,13 @@ impl Policies {
         Kinds::of(self.settings())
     }
 
-    pub fn turn_lookups_off(&mut self) {
-        for policy in &mut self.0 {
-            policy.settings = policy.settings.with_lookups(&[]);
+    /// The same policies, with these lookups in place of their own.
+    pub fn with_lookups(&self, lookups: &[Resource]) -> Self {
+        let mut policies = self.clone();
+        for policy in &mut policies.all {
+            policy.settings = policy.settings.with_lookups(lookups);
         }
+        policies
     }
 }
 

@@ -12,7 +12,7 @@ use crate::yaml::Node;
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// The default takes in everything.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scope {
     rules: Option<Vec<Rule>>,
     /// That of an AdmissionPolicy, which sees no other.
@@ -30,7 +30,7 @@ pub(super) enum Match {
 }
 
 /// Versions do not count: by default the server converts a request to the one that a rule names.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Rule {
     api_groups: Option<Vec<String>>,
@@ -38,21 +38,21 @@ struct Rule {
     operations: Option<Vec<String>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Selector {
     match_labels: Option<BTreeMap<String, String>>,
     match_expressions: Option<Vec<Expression>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Expression {
     key: String,
     operator: Operator,
     values: Option<Vec<String>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 enum Operator {
     In,
     NotIn,

@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use crate::report::caveat::Caveat;
+use crate::report::Caveat;
 use tables::Completion;
 
 /// Turns both objects into what a webhook would get, and says what that took on trust.
@@ -20,9 +20,7 @@ pub(crate) fn prepare(new: &mut Value, mut old: Option<&mut Value>) -> BTreeSet<
     let mut caveats = BTreeSet::new();
     let old_is_live = old.as_deref().is_some_and(is_live);
     if let Some(old) = old.as_deref_mut() {
-        if !old_is_live && defaults::fill(old, None) {
-            caveats.insert(Caveat::Defaults);
-        }
+        caveats.extend(prepare_stored(old));
         if kept::carry_over(new, old) {
             caveats.insert(Caveat::Kept);
         }
@@ -46,6 +44,11 @@ pub(crate) fn prepare(new: &mut Value, mut old: Option<&mut Value>) -> BTreeSet<
         spelling::adopt(new, old, old_is_live);
     }
     caveats
+}
+
+/// Turns an old manifest into the object that the server stored for it.
+pub(crate) fn prepare_stored(old: &mut Value) -> Option<Caveat> {
+    (!is_live(old) && defaults::fill(old, None)).then_some(Caveat::Defaults)
 }
 
 /// Whether the object was read from a server.

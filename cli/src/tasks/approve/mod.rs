@@ -14,8 +14,8 @@ use std::path::Path;
 
 use poolwarden::{Action, Rule};
 
+use crate::report::Report;
 use crate::report::Reviewed;
-use crate::report::assessment::Assessment;
 use spot::Spot;
 use workspace::Workspace;
 
@@ -45,27 +45,27 @@ struct Wish {
 /// The object's title, how it is rendered, and which of its namesakes from there it is.
 type Identity = (String, Vec<String>, usize);
 
-/// Approves what `assess` denies for want of a token. Gives the assessment after that, too.
+/// Approves what `assess` denies for want of a token. Gives the report after that, too.
 /// The files that it names are relative to `root`.
 ///
 /// # Errors
 /// Those of `assess`, or a file cannot be put back as it was.
 pub fn approve(
     root: &Path,
-    mut assess: impl FnMut() -> Result<Assessment, Box<dyn Error>>,
-) -> Result<(Vec<Approval>, Assessment), Box<dyn Error>> {
-    let mut assessment = assess()?;
+    mut assess: impl FnMut() -> Result<Report, Box<dyn Error>>,
+) -> Result<(Vec<Approval>, Report), Box<dyn Error>> {
+    let mut report = assess()?;
     let mut workspace = Workspace::new(root);
-    let (mut wishes, in_use) = wishes(&assessment, &mut workspace);
+    let (mut wishes, in_use) = wishes(&report, &mut workspace);
     let mut is_settled = wishes.is_empty();
     while !is_settled {
         write(&mut wishes, &in_use, &mut workspace)?;
-        assessment = match assess() {
-            Ok(assessment) => assessment,
+        report = match assess() {
+            Ok(report) => report,
             Err(error) => return workspace.restore().and(Err(error)),
         };
         // An object that is missing now was broken by the edit, as by a chart's schema.
-        let verdicts = identities(&assessment).zip(&assessment.report.objects);
+        let verdicts = identities(&report).zip(&report.objects);
         let approved = verdicts.filter(|(_, reviewed)| wanted(reviewed).is_none());
         let approved = HashSet::<_>::from_iter(approved.map(|(identity, _)| identity));
         is_settled = true;
@@ -83,25 +83,20 @@ pub fn approve(
             }
         }
     }
-    Ok((wishes.into_iter().map(Wish::outcome).collect(), assessment))
+    Ok((wishes.into_iter().map(Wish::outcome).collect(), report))
 }
 
 /// The objects that need approval, and the places whose tokens other changed objects may rely on.
-fn wishes(assessment: &Assessment, workspace: &mut Workspace) -> (Vec<Wish>, HashSet<Spot>) {
+fn wishes(report: &Report, workspace: &mut Workspace) -> (Vec<Wish>, HashSet<Spot>) {
     let (mut wishes, mut in_use) = (Vec::new(), HashSet::new());
-    let objects = &assessment.report.objects;
+    let objects = &report.objects;
     let mut users: HashMap<&str, usize> = HashMap::new();
     for reviewed in objects {
         *users.entry(&reviewed.object.file).or_default() += 1;
     }
-    for ((index, reviewed), identity) in objects.iter().enumerate().zip(identities(assessment)) {
+    for (reviewed, identity) in objects.iter().zip(identities(report)) {
         let is_shared = users.get(&*reviewed.object.file) > Some(&1);
-        let spots = targets::of(
-            reviewed,
-            assessment.origins.get(index),
-            is_shared,
-            workspace,
-        );
+        let spots = targets::of(reviewed, reviewed.origin.as_ref(), is_shared, workspace);
         let Some((change, value)) = wanted(reviewed) else {
             in_use.extend(spots.unwrap_or_default());
             continue;
@@ -125,11 +120,11 @@ fn wishes(assessment: &Assessment, workspace: &mut Workspace) -> (Vec<Wish>, Has
 }
 
 /// Lines move when a token is written, so they cannot tell objects apart.
-fn identities(assessment: &Assessment) -> impl Iterator<Item = Identity> {
+fn identities(report: &Report) -> impl Iterator<Item = Identity> {
     let mut counts = HashMap::new();
-    let objects = assessment.report.objects.iter().enumerate();
-    objects.map(move |(index, reviewed)| {
-        let origin = assessment.origins.get(index);
+    let objects = report.objects.iter();
+    objects.map(move |reviewed| {
+        let origin = reviewed.origin.as_ref();
         let via = origin.map(|origin| origin.via.clone()).unwrap_or_default();
         let title = reviewed.object.to_string();
         let count: &mut usize = counts.entry((title.clone(), via.clone())).or_default();
@@ -143,7 +138,7 @@ fn wanted(reviewed: &Reviewed) -> Option<(&str, &str)> {
     let mut findings = reviewed.findings.iter().map(|placed| &placed.finding);
     let denial =
         findings.find(|it| (it.rule, it.action) == (Rule::RolloutApproval, Action::Deny))?;
-    Some((&denial.message, reviewed.approval_annotation()?))
+    Some((&denial.message, &reviewed.approval.as_ref()?.value))
 }
 
 /// Makes the files hold each wish at its current place, and nothing from earlier tries.

@@ -9,7 +9,7 @@ use super::spot::{self, Holder, Spot};
 use super::workspace::Workspace;
 use crate::manifest::recognise::{SCALE_SET_CHART, SCALE_SET_VALUES};
 use crate::report::Reviewed;
-use crate::report::assessment::{Origin, Place};
+use crate::report::{Origin, Place};
 use crate::repository::kustomization::FILE_NAMES;
 
 /// The values in which charts take annotations. The first is that of ARC's.
@@ -28,6 +28,16 @@ pub(super) fn of(
     workspace: &mut Workspace,
 ) -> Result<Vec<Spot>, String> {
     let object = &reviewed.object;
+    if let Some(approval) = reviewed
+        .approval
+        .as_ref()
+        .filter(|_| reviewed.is_deletion())
+    {
+        return Err(format!(
+            "a deletion's token must be on the stored object first: {}",
+            approval.command
+        ));
+    }
     let Some(origin) = origin else {
         let document = workspace.document(&object.file, object.line, &object.name)?;
         if document.value["kind"] == "AdmissionReview" {

@@ -14,12 +14,12 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::PathBuf;
 
-use crate::admission::judge::Judge;
-use crate::admission::review::Inputs;
+use crate::admission::{Inputs, assess};
 use crate::forms::roots::Selection;
 use crate::forms::walk::Walker;
+use crate::manifest::change::Change;
 use crate::render::{Limits, Renderer};
-use crate::report::assessment::Assessment;
+use crate::report::Report;
 use crate::repository::files::Files;
 use crate::repository::{self, Repository};
 
@@ -40,7 +40,7 @@ pub struct Diff {
 }
 
 impl Diff {
-    /// The top of the working tree, from which the files in an assessment are named.
+    /// The top of the working tree, from which the files in an report are named.
     ///
     /// # Errors
     /// The current directory is in no Git working tree.
@@ -53,9 +53,22 @@ impl Diff {
     ///
     /// # Errors
     /// There is no such repository, revision or path, or the settings are invalid. What cannot be
-    /// rendered is no error, but is named in the assessment.
-    pub fn assess(&self, inputs: &Inputs, files: &Files) -> Result<Assessment, Box<dyn Error>> {
-        let judge = Judge::new(inputs)?;
+    /// rendered is no error, but is named in the report.
+    pub fn assess(&self, inputs: &Inputs, files: &Files) -> Result<Report, Box<dyn Error>> {
+        let (policies, mut world) = inputs.prepare(None)?;
+        self.assess_with(inputs, files, |changes| {
+            Ok(assess(&changes, &policies, &mut world, |_| {})?)
+        })
+    }
+
+    /// Gathers the changes, has `judge` assess them, and ties its report to the edited lines.
+    /// `judge` may alter the changes, but must keep their order.
+    pub(crate) fn assess_with(
+        &self,
+        inputs: &Inputs,
+        files: &Files,
+        judge: impl FnOnce(Vec<Change<'_>>) -> Result<Report, Box<dyn Error>>,
+    ) -> Result<Report, Box<dyn Error>> {
         let repository = Repository::open(&self.base, files)?;
         let selection = Selection::new(&repository, &self.paths, &files.excluded)?;
         let walker = Walker {
@@ -66,6 +79,6 @@ impl Diff {
             options: self,
             namespace: inputs.namespace.as_deref(),
         };
-        Ok(judge::assess(judge, &repository, walker.run()))
+        judge::assess(&files.kinds, &repository, walker.run(), judge)
     }
 }

@@ -7,33 +7,52 @@ use std::collections::HashMap;
 use poolwarden::keys;
 use serde_json::Value;
 
-use crate::admission::review::Outcome;
-use crate::manifest::source::Source;
+use crate::admission::{Inputs, Outcome};
+use crate::manifest::source::{InputError, Source};
+use crate::report::Report;
 use crate::yaml::{Document, Stream, comments, edit, emit, is_separator};
 
+impl Inputs {
+    /// The verdicts, and the new manifests with the policy's mutations, as YAML.
+    ///
+    /// # Errors
+    /// As [`Self::assess`].
+    pub fn fix(&self) -> Result<(Report, String), InputError> {
+        let mut fixer = Fixer::new(&self.new);
+        let mut report = self.assess_with(None, |outcome| fixer.record(outcome))?;
+        let (fixed, notes) = fixer.finish();
+        report.notes.extend(notes);
+        Ok((report, fixed))
+    }
+
+    /// What [`Self::fix`] prints when the policy changes nothing.
+    pub fn as_yaml(&self) -> String {
+        Fixer::new(&self.new).finish().0
+    }
+}
+
 /// Gathers the mutated objects, then prints every document.
-pub(crate) struct Fixer<'a> {
+struct Fixer<'a> {
     sources: &'a [Source],
     /// By the source's address and the document's index: each changed object and its pointer.
     changes: HashMap<(*const Source, usize), Vec<(String, Value)>>,
 }
 
 impl<'a> Fixer<'a> {
-    pub fn new(sources: &'a [Source]) -> Self {
+    fn new(sources: &'a [Source]) -> Self {
         Self {
             sources,
             changes: HashMap::new(),
         }
     }
 
-    pub fn record(
-        &mut self,
-        Outcome {
-            manifest,
-            admission,
-            verdict,
-        }: &Outcome<'_>,
-    ) {
+    fn record(&mut self, outcome: &Outcome<'_>) {
+        let Outcome {
+            admission, verdict, ..
+        } = outcome;
+        let Some(manifest) = &outcome.change.new else {
+            return;
+        };
         if !admission.is_simulated || !verdict.allowed() {
             return;
         }
@@ -63,7 +82,7 @@ impl<'a> Fixer<'a> {
     }
 
     /// The manifests, and a note on each document that lost comments.
-    pub fn finish(mut self) -> (String, Vec<String>) {
+    fn finish(mut self) -> (String, Vec<String>) {
         let (mut output, mut notes) = (String::new(), Vec::new());
         for source in self.sources {
             for (index, document) in source.stream.documents.iter().enumerate() {

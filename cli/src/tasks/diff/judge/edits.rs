@@ -11,6 +11,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use crate::manifest::source::Source;
 use crate::render::job::text;
 use crate::repository::kustomization::items;
+use crate::yaml::Node;
 
 /// A line that was added, changed or removed.
 pub(super) struct Edit {
@@ -27,19 +28,11 @@ pub(super) fn by_object(
     new: &str,
     parsed: Option<&Source>,
 ) -> HashMap<String, Vec<Edit>> {
-    let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
-    let documents = parsed.iter().flat_map(|source| {
-        source.stream.documents.iter().map(|document| {
-            let name = (document.root.as_ref()).and_then(|root| root.get("metadata")?.text("name"));
-            (
-                source.stream.line_at(document.range.start),
-                name.unwrap_or_default(),
-            )
-        })
-    });
-    let documents = Vec::from_iter(documents);
+    // A line that is only indented anew explains nothing.
+    let [old, new] = [old, new].map(|text| Vec::from_iter(text.lines().map(str::trim)));
+    let documents = parsed.map(names_by_line).unwrap_or_default();
     let mut edits: HashMap<String, Vec<Edit>> = HashMap::new();
-    for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
+    for operation in capture_diff_slices(Algorithm::Patience, &old, &new) {
         if matches!(operation, DiffOp::Equal { .. }) {
             continue;
         }
@@ -57,6 +50,29 @@ pub(super) fn by_object(
         }
     }
     edits
+}
+
+/// Where each document and each item of a List begins, and the name of its object. A name that a
+/// template fills in could be that of any object, and so counts as none.
+fn names_by_line(source: &Source) -> Vec<(usize, &str)> {
+    fn name(object: &Node) -> Option<&str> {
+        let name = object.get("metadata")?.text("name")?;
+        Some(name).filter(|name| !name.contains("{{"))
+    }
+    let mut names = Vec::new();
+    for document in &source.stream.documents {
+        let root = document.root.as_ref();
+        let items = root
+            .and_then(|root| root.get("items"))
+            .map_or(&[][..], Node::items);
+        let items = items.iter().map(|item| (item.span.start, name(item)));
+        let starts = [(document.range.start, root.and_then(name))]
+            .into_iter()
+            .chain(items);
+        names
+            .extend(starts.map(|(at, name)| (source.stream.line_at(at), name.unwrap_or_default())));
+    }
+    names
 }
 
 impl Edit {

@@ -9,7 +9,7 @@ use crate::manifest::kinds::Kinds;
 use crate::manifest::recognise::{self, CHECK, DIFF, Deployer};
 use crate::render::job::{Doubt, Doubts, Job, Location, Task};
 use crate::render::object::{Rendered, Role};
-use crate::report::assessment::Place;
+use crate::report::Place;
 use crate::report::unchecked::{Cause, Unchecked};
 use crate::repository::{Repository, Revision};
 

@@ -1,88 +1,88 @@
-//! Takes the objects that differ between the revisions through the policy.
+//! Turns what differs between the revisions into changes, and ties their verdicts to the files.
 
 mod edits;
 mod gaps;
 mod pairing;
 mod places;
+mod writes;
 
 use std::collections::{HashMap, HashSet};
+use std::error::Error;
 
-use poolwarden::Action;
-use serde_json::Value;
-
-use crate::admission::judge::{Judge, Ruling};
 use crate::forms::walk::{Side, Sides};
-use crate::manifest::source::{InputError, Manifest, Source};
+use crate::manifest::change::Change;
+use crate::manifest::kinds::Kinds;
 use crate::render::job::Task;
 use crate::render::object::{Rendered, Role};
-use crate::report::assessment::{Assessment, Place};
-use crate::report::unchecked::{Cause, Unchecked};
-use crate::report::{Object, Reviewed};
+use crate::report::{Cause, Place, Report, Unchecked};
 use crate::repository::{Repository, path};
 use gaps::{Failed, gap};
 use pairing::{Pairing, identity};
 use places::Places;
+use writes::{Bystanders, Write};
 
-/// The label by which the policy knows a runner set that ARC's chart made.
-const CHART_MARK: &str = "actions.github.com/scale-set-name";
-
-struct Hearing<'a> {
-    judge: Judge<'a>,
+/// What is gathered from the paired objects before anything is judged.
+struct Comparison<'a> {
+    kinds: &'a Kinds,
     repository: &'a Repository,
     places: Places<'a>,
-    assessment: Assessment,
+    writes: Vec<Write<'a>>,
+    unchecked: Vec<Unchecked>,
+    notes: Vec<String>,
 }
 
-pub(crate) fn assess(judge: Judge<'_>, repository: &Repository, sides: Sides) -> Assessment {
-    let mut hearing = Hearing {
-        judge,
-        repository,
-        places: Places::new(repository),
-        assessment: Assessment::default(),
-    };
-    for object in sides
-        .new
-        .objects
-        .iter()
-        .filter(|it| it.kind() == "Namespace")
-    {
-        if let Ok(source) = as_source(&object.value) {
-            (hearing.judge.context)
-                .learn_namespaces(&Manifest::all_in(&source).unwrap_or_default());
-        }
-    }
+pub(crate) fn assess(
+    kinds: &Kinds,
+    repository: &Repository,
+    sides: Sides,
+    judge: impl FnOnce(Vec<Change<'_>>) -> Result<Report, Box<dyn Error>>,
+) -> Result<Report, Box<dyn Error>> {
     let failed = Failed::new(&sides);
     let pairing = pairing::pair(
         comparable(&sides.old, &failed),
         comparable(&sides.new, &failed),
     );
-    hearing.changes(&pairing);
-    hearing.ambiguities(&pairing);
-    hearing.removals(&pairing);
-
-    let Hearing {
-        judge,
-        mut places,
-        mut assessment,
-        ..
-    } = hearing;
-    let unchecked = &mut assessment.unchecked;
-    unchecked.extend(gaps::failures(
-        &sides,
+    let mut comparison = Comparison {
+        kinds,
         repository,
-        &judge.kinds,
-        &mut places,
-    ));
-    unchecked.extend(gaps::blind_spots(&sides, repository, &mut places));
-    unchecked.extend(sides.unread.iter().cloned());
+        places: Places::new(repository),
+        writes: Vec::new(),
+        unchecked: Vec::new(),
+        notes: Vec::new(),
+    };
+    comparison.changes(&pairing);
+    comparison.ambiguities(&pairing);
+    comparison.deletions(&pairing);
+    let Comparison {
+        mut places,
+        writes,
+        unchecked,
+        notes,
+        ..
+    } = comparison;
+
+    let bystanders = Bystanders::of(&writes, &sides.new, repository);
+    let changes = writes.iter().map(Write::change).chain(bystanders.changes());
+    let mut report = judge(changes.collect())?;
+    for reviewed in &mut report.objects {
+        let Write {
+            old, new, origin, ..
+        } = &writes[reviewed.change];
+        if let Some(new) = new {
+            places.relocate(reviewed, *old, new, origin);
+        }
+    }
+
+    let gaps = &mut report.unchecked;
+    gaps.extend(unchecked);
+    gaps.extend(gaps::failures(&sides, repository, kinds, &mut places));
+    gaps.extend(gaps::blind_spots(&sides, repository, &mut places));
+    gaps.extend(sides.unread.iter().cloned());
     let mut seen = HashSet::new();
-    unchecked.retain(|it| seen.insert((it.what.clone(), it.place(), it.reason.clone())));
-    assessment
-        .report
-        .notes
-        .extend(repository.notes.iter().cloned());
-    judge.finish(&mut assessment);
-    assessment
+    gaps.retain(|it| seen.insert((it.what.clone(), it.place(), it.reason.clone())));
+    report.notes.extend(notes);
+    report.notes.extend(repository.notes.iter().cloned());
+    Ok(report)
 }
 
 fn comparable<'s>(side: &'s Side, failed: &Failed<'_>) -> Vec<&'s Rendered> {
@@ -91,12 +91,8 @@ fn comparable<'s>(side: &'s Side, failed: &Failed<'_>) -> Vec<&'s Rendered> {
     relevant.filter(|it| !failed.covers(it)).collect()
 }
 
-fn as_source(value: &Value) -> Result<[Source; 1], InputError> {
-    Ok([Source::read("", value.to_string().as_bytes())?])
-}
-
-impl Hearing<'_> {
-    fn changes(&mut self, pairing: &Pairing<'_>) {
+impl<'a> Comparison<'a> {
+    fn changes(&mut self, pairing: &Pairing<'a>) {
         let (mut unchanged, mut has_guessed_names) = (0, false);
         for &(old, new) in &pairing.pairs {
             let is_same = old.is_some_and(|old| old.value == new.value);
@@ -108,119 +104,44 @@ impl Hearing<'_> {
             let reasons = gaps::doubts(old.map(|old| &old.doubts), &new.doubts);
             if self.has_pools(new) {
                 let doubt = |reason| gap(Cause::PartlyRendered, new.title(), &place, reason);
-                self.assessment
-                    .unchecked
-                    .extend(reasons.into_iter().map(doubt));
+                self.unchecked.extend(reasons.into_iter().map(doubt));
             }
             if is_same {
                 continue;
             }
             has_guessed_names |=
                 new.job.parent.is_none() && matches!(new.job.task, Task::Release(_));
-            let gap = match &new.role {
-                Role::Lookalike(reason) => Some(gap(Cause::Lookalike, new.title(), &place, reason)),
-                _ => self.rule(old, new, &place).unwrap_or_else(|error| {
-                    Some(gap(Cause::RenderFailed, new.title(), &place, error.cause))
-                }),
-            };
-            self.assessment.unchecked.extend(gap);
+            if let Role::Lookalike(reason) = &new.role {
+                (self.unchecked).push(gap(Cause::Lookalike, new.title(), &place, reason));
+                continue;
+            }
+            let origin = self.places.origin(&self.repository.new, new);
+            match Write::new(old, Some(new), origin) {
+                Ok(write) => self.writes.push(write),
+                Err(error) => (self.unchecked).push(gap(
+                    Cause::RenderFailed,
+                    new.title(),
+                    &place,
+                    error.cause,
+                )),
+            }
         }
-        let notes = &mut self.assessment.report.notes;
         if unchanged > 0 {
-            notes.push(format!(
+            self.notes.push(format!(
                 "Objects with pools that were rendered and do not change: {unchanged}"
             ));
         }
         if has_guessed_names {
-            notes.push("A release that no manifest describes was named after its file, so its token holds only if that name and the namespace are the real ones.".into());
+            self.notes.push("A release that no manifest describes was named after its file, so its token holds only if that name and the namespace are the real ones.".into());
         }
     }
 
     fn has_pools(&self, object: &Rendered) -> bool {
-        (self.judge.kinds.find(object.group(), object.kind())).is_some_and(|kind| kind.has_pools)
-    }
-
-    /// Adds the verdict on one object, and gives what that does not cover.
-    fn rule(
-        &mut self,
-        old: Option<&Rendered>,
-        new: &Rendered,
-        place: &Place,
-    ) -> Result<Option<Unchecked>, InputError> {
-        let (reviewed, unchecked) = self.review(old.map(|old| &old.value), &new.value)?;
-        if let Some(mut reviewed) = reviewed {
-            if old.is_none() {
-                self.revoke_leniency(&mut reviewed, &new.value)?;
-            }
-            let origin = self.places.origin(new);
-            self.places.relocate(&mut reviewed, old, new, &origin);
-            self.assessment.report.add(reviewed);
-            self.assessment.origins.push(origin);
-        }
-        Ok(unchecked.map(|it| gap(it.cause, it.what, place, it.reason)))
-    }
-
-    fn review(
-        &mut self,
-        old: Option<&Value>,
-        new: &Value,
-    ) -> Result<(Option<Reviewed>, Option<Unchecked>), InputError> {
-        let (old, new) = (old.map(as_source).transpose()?, as_source(new)?);
-        let old = Manifest::all_in(old.as_ref().map_or(&[], |source| source))?;
-        let new = Manifest::all_in(&new)?;
-        let ruling = new
-            .first()
-            .map(|new| self.judge.rule(new, &Vec::from_iter(&old)));
-        Ok(match ruling.transpose()? {
-            Some(Ruling::Judged(outcome, unread)) => (Some(Reviewed::new(*outcome)), unread),
-            Some(Ruling::Unselected(gap)) => (None, Some(gap)),
-            Some(Ruling::Unguarded) | None => (None, None),
-        })
-    }
-
-    /// The policy admits a faulty runner set that a chart creates, because Helm has by then made
-    /// objects that only this set can release. Before the merge nothing is made yet, so whatever
-    /// would be denied without the chart's mark is denied.
-    fn revoke_leniency(
-        &mut self,
-        reviewed: &mut Reviewed,
-        object: &Value,
-    ) -> Result<(), InputError> {
-        let mut unmarked = object.clone();
-        let labels = unmarked
-            .pointer_mut("/metadata/labels")
-            .and_then(Value::as_object_mut);
-        if labels
-            .and_then(|labels| labels.remove(CHART_MARK))
-            .is_none()
-        {
-            return Ok(());
-        }
-        let strict = self.review(None, &unmarked)?.0;
-        let denials = strict
-            .iter()
-            .flat_map(|it| &it.findings)
-            .map(|placed| &placed.finding);
-        for denial in denials.filter(|it| it.action == Action::Deny) {
-            let findings = reviewed
-                .findings
-                .iter_mut()
-                .map(|placed| &mut placed.finding);
-            for finding in
-                findings.filter(|it| (it.rule, &it.message) == (denial.rule, &denial.message))
-            {
-                finding.action = Action::Deny;
-                reviewed.allowed = false;
-            }
-        }
-        reviewed
-            .findings
-            .sort_by_key(|placed| placed.finding.action != Action::Deny);
-        Ok(())
+        (self.kinds.find(object.group(), object.kind())).is_some_and(|kind| kind.has_pools)
     }
 
     /// Names the objects that are there twice, and those that have several possible predecessors.
-    fn ambiguities(&mut self, pairing: &Pairing<'_>) {
+    fn ambiguities(&mut self, pairing: &Pairing<'a>) {
         let gone = HashSet::<_>::from_iter(pairing.gone.iter().map(|it| identity(it)));
         let mut seen = HashMap::new();
         for &(old, new) in pairing
@@ -245,20 +166,18 @@ impl Hearing<'_> {
                 _ => continue,
             };
             let place = self.places.of_object(&self.repository.new, new);
-            self.assessment
-                .unchecked
-                .push(gap(cause, new.title(), &place, reason));
+            self.unchecked.push(gap(cause, new.title(), &place, reason));
         }
     }
 
-    fn removals(&mut self, pairing: &Pairing<'_>) {
+    fn deletions(&mut self, pairing: &Pairing<'a>) {
         let Repository {
             old: base,
             new: current,
             changed,
             ..
         } = self.repository;
-        for (old, successor) in pairing.gone.iter().zip(pairing.successors()) {
+        for (&old, successor) in pairing.gone.iter().zip(pairing.successors()) {
             // An untouched root was only read in case a new overlay takes it over.
             let root = old.job.chain().last().unwrap_or(&old.job);
             let is_spare = old.job.parent.is_none()
@@ -267,27 +186,10 @@ impl Hearing<'_> {
             if old.role != Role::Guarded || is_spare {
                 continue;
             }
-            let Place { file, line, .. } = self.places.of_object(base, old);
-            let object = || Object {
-                kind: old.kind().into(),
-                namespace: old.namespace().map(str::to_owned),
-                name: old.name().into(),
-                file: file.clone(),
-                line,
-            };
-            self.assessment.report.disappearing.push(object());
-            let source = as_source(&old.value).ok();
-            let manifests = source
-                .as_ref()
-                .and_then(|source| Manifest::all_in(source).ok());
-            for mut removal in manifests
-                .iter()
-                .flatten()
-                .filter_map(|it| self.judge.removal(it))
-            {
-                removal.object = object();
-                removal.renamed_to = successor.map(Rendered::title);
-                self.assessment.removed.push(removal);
+            // What has no name was never stored, so there is nothing to delete.
+            if let Ok(mut write) = Write::new(Some(old), None, self.places.origin(base, old)) {
+                write.renamed_to = successor.map(Rendered::title);
+                self.writes.push(write);
             }
         }
     }

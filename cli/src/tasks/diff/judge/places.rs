@@ -12,7 +12,7 @@ use crate::manifest::source::{Manifest, Source};
 use crate::render::job::{Job, Task};
 use crate::render::object::Rendered;
 use crate::report::Reviewed;
-use crate::report::assessment::{Origin, Place};
+use crate::report::{Origin, Place};
 use crate::repository::{Repository, Revision, path};
 use crate::yaml::Node;
 
@@ -106,8 +106,8 @@ impl<'a> Places<'a> {
         at(&file.unwrap_or_default(), 1, "")
     }
 
-    pub fn origin(&mut self, object: &Rendered) -> Origin {
-        let manifest = self.of_object(&self.repository.new, object);
+    pub fn origin(&mut self, revision: &Revision, object: &Rendered) -> Origin {
+        let manifest = self.of_object(revision, object);
         let mut via = object.job.setting.via.clone();
         via.retain(|step| !step.starts_with("file "));
         let built = match (&object.job.task, &object.job.parent) {
@@ -115,18 +115,14 @@ impl<'a> Places<'a> {
             _ => &object.job,
         };
         let overlay = match &built.task {
-            Task::Overlay(overlay) => self
-                .repository
-                .new
-                .tree
-                .kustomization_in(&overlay.directory),
+            Task::Overlay(overlay) => revision.tree.kustomization_in(&overlay.directory),
             _ => None,
         };
         let mut patches = Vec::from_iter(
             built
                 .inputs
                 .iter()
-                .filter(|file| self.repository.new.index.is_patch(file))
+                .filter(|file| revision.index.is_patch(file))
                 .cloned(),
         );
         // The overlay's own come first, since they are applied last.
