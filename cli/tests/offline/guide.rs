@@ -40,7 +40,7 @@ fn getting_started_leads_to_a_warning_and_a_denial() {
     )
     .unwrap();
     let (scripts, shown) = (blocks("start.md", "sh"), blocks("start.md", "text"));
-    assert_eq!((scripts.len(), shown.len()), (3, 2));
+    assert_eq!((scripts.len(), shown.len()), (4, 3));
     // The first script installs the command.
     for (script, shown) in scripts[1..].iter().zip(shown) {
         let output = shell(script, folder.path());
