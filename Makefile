@@ -5,7 +5,7 @@ CARGO_TOOLS := $(abspath $(or $(POOLWARDEN_TOOLS),.tools))/cargo
 WITH_CARGO_TOOLS := PATH="$$PATH:$(CARGO_TOOLS)/bin"
 
 .DEFAULT_GOAL := annotated-policy.wasm
-.PHONY: run test lint lint-shell generate crd-defaults FORCE
+.PHONY: run test scheduled lint lint-shell generate crd-defaults FORCE
 
 # Cargo knows best what is stale, so it is always asked.
 $(MODULE): FORCE
@@ -25,6 +25,9 @@ TEST_FLAGS := $(if $(POOLWARDEN_UPSTREAM),-- --include-ignored)
 test: annotated-policy.wasm
 	$(CARGO) test --workspace --exclude poolwarden-e2e --exclude poolwarden-bench $(TEST_FLAGS)
 	$(CARGO) test --package poolwarden-e2e $(TEST_FLAGS)
+
+# The checks that take too long for every change. A workflow runs them daily.
+scheduled: load fuzz package lint-fuzz lint-bench lint-conformance
 
 generate:
 	$(CARGO) run --quiet --package xtask -- generate
