@@ -24,7 +24,7 @@ pub struct PoolInfo {
     pub count: Option<u64>,
     /// What holds its changes. It completes "deferred …".
     pub hold: Option<String>,
-    /// Its 16 hex digits in the hash annotation.
+    /// Its 16 hex digits in the hash annotation. Empty if the pools are past the limit for a hash.
     pub hash: String,
 }
 
@@ -77,7 +77,7 @@ pub fn pools(object: &str, settings: &Settings) -> Result<Vec<PoolInfo>, Unreada
         new: &object,
     };
     let pools = kind.pools(&object, write);
-    let hashes = pool_hashes(&pools);
+    let hashes = pool_hashes(&pools).unwrap_or_default();
     let info = |pool: &Pool<'_>| PoolInfo::new(pool, hashes.get(&*pool.name));
     Ok(pools.iter().map(info).collect())
 }

@@ -16,9 +16,11 @@ pub const INHERITED_BYTES: usize = 4 << 10;
 pub const INHERITED_VALUES: usize = 200;
 /// Bytes in one string of such a block.
 pub const INHERITED_TEXT_BYTES: usize = 128;
-/// Bytes that the repetitions of one shared string may add to the text that is hashed. A string
-/// that would add more enters that text as its digest. **Hashes and tokens depend on this number.**
+/// Bytes that the repetitions of one shared string may add to the text of a token. A string that
+/// would add more enters that text as its digest. **Tokens depend on this number.**
 pub const REPEATED_BYTES: usize = 1 << 20;
+/// Bytes that are hashed for the pools that share such a string. Pools that are alike count once.
+pub const HASHED_BYTES: usize = 16 << 20;
 /// Bytes of paths in a forecast, after which an input that differs is named as a whole.
 pub const FORECAST_PATH_BYTES: usize = 128 << 10;
 /// Bytes in the audit annotation `forecast`, which every audit log and its readers must carry.

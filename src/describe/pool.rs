@@ -95,6 +95,8 @@ pub struct Value<'a> {
     pub digests: Option<Rc<Digests<'a>>>,
     /// Its text in hashes and tokens, once `rollout/stored/` has made it.
     pub stored_text: OnceCell<String>,
+    /// The digest of that text, where it is too long to repeat.
+    pub abridged_text: OnceCell<String>,
 }
 
 impl<'a> Value<'a> {
@@ -113,6 +115,7 @@ impl<'a> Value<'a> {
             uses: 0.into(),
             digests: None,
             stored_text: OnceCell::new(),
+            abridged_text: OnceCell::new(),
         }
     }
 

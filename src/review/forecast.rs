@@ -17,7 +17,7 @@ use crate::rollout::stored::hash::rollout_hash;
 pub struct Forecast {
     pub rollouts: Vec<Rollout>,
     pub losses: Vec<Loss>,
-    /// Why the members could not be listed.
+    /// Why the members could not be listed, or the pools not be hashed.
     pub incomplete: Option<Note>,
     pub demand: Demand,
     pub hash: Option<String>,
@@ -51,7 +51,10 @@ impl Forecast {
                 forecast.demand = gate::of_update(context, rollouts, losses, [&old_pools, &pools]);
             }
         }
-        forecast.hash = hash(context, &pools);
+        match hash(context, &pools).transpose() {
+            Ok(hash) => forecast.hash = hash,
+            Err(note) => forecast.incomplete = Some(note),
+        }
         forecast
     }
 
@@ -94,7 +97,7 @@ fn hash(
         ..
     }: Context<'_>,
     pools: &[Pool<'_>],
-) -> Option<String> {
+) -> Option<Result<String, Note>> {
     // When the last pool goes, its hash must not stay behind.
     let has_hash = !pools.is_empty() || write.new.annotation(ROLLOUT_HASH).is_set();
     (has_hash && policy.is_on(Rule::RolloutHash) && !kind.is_managed(write.new))

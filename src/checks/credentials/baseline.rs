@@ -1,5 +1,5 @@
 //! What running members hold of each Secret. **The baseline is a stored format**: see
-//! `docs/guide/credentials.md`.
+//! "The credentials baseline" in `docs/reference/hash.md`.
 
 use std::collections::BTreeMap;
 

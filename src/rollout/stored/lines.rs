@@ -21,8 +21,20 @@ pub fn by_pool<'p>(
 }
 
 /// A line `name=value` for each cell that has a value. Whole lines are sorted, and equal ones stay.
-pub fn lines<'c, 'a: 'c>(cells: impl Iterator<Item = &'c Cell<'a>>) -> String {
-    let line = |cell: &Cell<'_>| match text(&cell.value) {
+pub fn lines<'c, 'a: 'c>(mut cells: impl Iterator<Item = &'c Cell<'a>>) -> String {
+    sorted_lines(&mut cells, text)
+}
+
+/// The same with no value [abridged](is_abridged).
+pub fn whole_lines<'c, 'a: 'c>(mut cells: impl Iterator<Item = &'c Cell<'a>>) -> String {
+    sorted_lines(&mut cells, whole_text)
+}
+
+fn sorted_lines<'c, 'a: 'c>(
+    cells: &mut dyn Iterator<Item = &'c Cell<'a>>,
+    text: fn(&'c Value<'a>) -> &'c str,
+) -> String {
+    let line = |cell: &'c Cell<'a>| match text(&cell.value) {
         "" => None,
         text => Some([&cell.row.name, "=", text, "\n"].concat()),
     };
@@ -31,27 +43,32 @@ pub fn lines<'c, 'a: 'c>(cells: impl Iterator<Item = &'c Cell<'a>>) -> String {
     lines.concat()
 }
 
-/// A scalar's JSON, the digest of a list's or map's, or nothing for an absent value.
+/// The value as it stands in a token's text.
 pub fn text<'v>(value: &'v Value<'_>) -> &'v str {
+    let whole = whole_text(value);
+    if is_abridged(value) {
+        value.abridged_text.get_or_init(|| sha256(whole, FULL))
+    } else {
+        whole
+    }
+}
+
+/// Whether it is a long string that many pools share. Repeating it for each would cost their
+/// number times its length, so its digest stands in for it.
+pub fn is_abridged(value: &Value<'_>) -> bool {
+    let repetitions = value.uses.get().saturating_sub(1);
+    repetitions > 0 && repetitions.saturating_mul(whole_text(value).len()) > limits::REPEATED_BYTES
+}
+
+/// A scalar's JSON, the digest of a list's or map's, or nothing for an absent value.
+fn whole_text<'v>(value: &'v Value<'_>) -> &'v str {
     if value.written.is_null() {
         return "";
     }
     value.stored_text.get_or_init(|| match value.normal() {
         Json::Null => String::new(),
         normal if normal.is_container() => digest(value),
-        normal => {
-            // Each pool's text is hashed by itself, so a long string that many pools share would
-            // cost their number times its length.
-            let json = normal.to_json();
-            let repeated_bytes = json
-                .len()
-                .saturating_mul(value.uses.get().saturating_sub(1));
-            if repeated_bytes > limits::REPEATED_BYTES {
-                sha256(&json, FULL)
-            } else {
-                json
-            }
-        }
+        normal => normal.to_json(),
     })
 }
 
