@@ -51,7 +51,8 @@ fn node(text: &str, raw: &RawValue, depth: usize) -> Result<Node, Fault> {
                     value,
                 })
             };
-            Data::map(members.into_iter().map(field).collect::<Result<_, _>>()?)
+            let fields = members.into_iter().map(field);
+            Data::map(fields.collect::<Result<_, _>>()?, depth)?
         }
         Some(b'[') => {
             let items: Vec<&RawValue> = serde_json::from_str(written).map_err(invalid)?;

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::Fault;
+
 /// A value in a document.
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -42,7 +44,7 @@ pub struct Field {
 
 impl Data {
     /// A mapping in which the last of two equal keys wins, as in kubectl.
-    pub(super) fn map(mut fields: Vec<Field>) -> Self {
+    pub(super) fn map(mut fields: Vec<Field>, depth: usize) -> Result<Self, Fault> {
         const SHORT: usize = 16;
         let repeats = |(index, field): (usize, &Field)| {
             fields[..index]
@@ -50,6 +52,7 @@ impl Data {
                 .any(|earlier| earlier.key == field.key)
         };
         if fields.len() > SHORT || fields.iter().enumerate().any(repeats) {
+            refuse_joined_objects(&fields, depth)?;
             let last: HashMap<&str, usize> = fields
                 .iter()
                 .enumerate()
@@ -64,7 +67,24 @@ impl Data {
             fields.retain(|_| wins.next() == Some(true));
         }
         fields.shrink_to_fit();
-        Self::Map(fields)
+        Ok(Self::Map(fields))
+    }
+}
+
+/// Where two objects run together, the keys of the second would hide the first without a trace.
+fn refuse_joined_objects(fields: &[Field], depth: usize) -> Result<(), Fault> {
+    let is_object = depth == 0 || fields.iter().any(|field| field.key == "metadata");
+    let mut kinds = (fields.iter()).filter(|field| field.key == "kind" && !field.is_merged);
+    match (kinds.next(), kinds.next()) {
+        (Some(_), Some(second)) if is_object => {
+            let remedy = match depth {
+                0 => "put a `---` line between the two objects",
+                _ => "start each item of a list with `-`",
+            };
+            let cause = format!("kind is given a second time; {remedy}");
+            Err(Fault::new(second.start, cause))
+        }
+        _ => Ok(()),
     }
 }
 

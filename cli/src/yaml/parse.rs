@@ -216,7 +216,7 @@ impl<'a> Builder<'a> {
         Ok(Node {
             span,
             is_block,
-            data: Data::map(fields),
+            data: Data::map(fields, depth)?,
         })
     }
 

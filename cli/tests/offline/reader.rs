@@ -161,12 +161,41 @@ fn errors_name_the_line_and_the_cause() {
     }
     assert_eq!(
         error(b"a: 1\nb: caf\xE9\n"),
-        "line 2: the text is neither UTF-8 nor UTF-16; save it as UTF-8"
+        "line 2: the text is not valid UTF-8; save it as UTF-8"
     );
     assert_eq!(
         error(b"\xFF\xFEa\0:"),
-        "line 1: the UTF-16 text ends in half a character"
+        "line 1: the text is not valid UTF-16LE; save it as UTF-8"
     );
+    // UTF-16 without a byte order mark, and UTF-32.
+    for bytes in [&b"a\0:\0"[..], b"\xFF\xFE\0\0a\0\0\0"] {
+        assert!(error(bytes).contains("save it as UTF-8"));
+    }
+}
+
+#[test]
+fn two_objects_that_run_together_are_refused_at_the_second_kind() {
+    let object = |name| format!("apiVersion: v1\nkind: Secret\nmetadata:\n  name: {name}\n");
+    let indented = |name| object(name).replace('\n', "\n  ");
+    for (text, line) in [
+        (object("a") + &object("b"), 6),
+        (
+            format!("---\n{}---\n{}\n{}", object("a"), object("b"), object("c")),
+            13,
+        ),
+        // The second item lacks its dash.
+        (
+            format!("kind: List\nitems:\n- {}{}", indented("a"), indented("b")),
+            8,
+        ),
+        ("{\"kind\": \"A\",\n\"kind\": \"B\"}".into(), 2),
+    ] {
+        let message = error(&text);
+        let start = format!("line {line}: kind is given a second time;");
+        assert!(message.starts_with(&start), "{text}: {message}");
+    }
+    let merged = "base: &base {kind: A, metadata: {}}\nitem: {<<: *base, kind: B}";
+    assert!(poolwarden_cli::yaml::read(merged.as_bytes()).is_ok());
 }
 
 #[test]

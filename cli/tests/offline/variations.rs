@@ -12,7 +12,7 @@ type Variation = fn(&str) -> Vec<u8>;
 
 const UNRELATED: &str = "apiVersion: v1\nkind: Namespace\nmetadata: {name: unrelated}\n";
 
-const ENCODINGS: [(&str, Variation); 8] = [
+const ENCODINGS: [(&str, Variation); 7] = [
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("byte order mark", |text| format!("\u{FEFF}{text}").into()),
     ("PowerShell", |text| {
@@ -26,9 +26,6 @@ const ENCODINGS: [(&str, Variation); 8] = [
             .encode_utf16()
             .flat_map(u16::to_be_bytes)
             .collect()
-    }),
-    ("unmarked UTF-16", |text| {
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
     }),
     ("no last line break", |text| text.trim_end().into()),
     ("empty documents", |text| {
