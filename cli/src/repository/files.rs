@@ -5,6 +5,8 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::admission::policies::Policies;
 use crate::manifest::kinds::Kinds;
 use crate::manifest::recognise::{self, DIFF};
@@ -148,24 +150,47 @@ struct Walk<'f> {
 impl Walk<'_> {
     /// In name order, leaving out hidden entries. Links are followed, but to each directory once.
     fn directory(&mut self, directory: &Path) -> Result<(), InputError> {
-        if !(self.visited).insert(directory.canonicalize().map_err(unreadable(directory))?) {
-            return Ok(());
-        }
-        let entries = fs::read_dir(directory)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<PathBuf> = entries.map_err(unreadable(directory))?;
-        paths.sort();
-        for path in paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with('.') {
-                continue;
-            } else if self.files.excluded.matches(&path) {
-                self.found.left_out.excluded += 1;
-            } else if path.is_dir() {
-                self.directory(&path)?;
-            } else if is_data_file(&name) {
-                self.file(&path, kustomization::FILE_NAMES.contains(&&*name))?;
+        let walk = WalkDir::new(directory).follow_links(true);
+        let mut entries = walk.sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    let path = entry.path();
+                    let is_wanted = entry.depth() == 0 || self.wants(path);
+                    let place = || path.canonicalize().map_err(unreadable(path));
+                    if !(is_wanted && self.visited.insert(place()?)) {
+                        entries.skip_current_dir();
+                    }
+                }
+                Ok(entry) => self.entry(entry.path())?,
+                Err(error) if error.loop_ancestor().is_some() => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(directory).to_owned();
+                    match error.into_io_error() {
+                        Some(error) if path.is_dir() => return Err(unreadable(&path)(error)),
+                        // A link that leads nowhere.
+                        _ => self.entry(&path)?,
+                    }
+                }
             }
+        }
+        Ok(())
+    }
+
+    fn wants(&mut self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default();
+        if name.to_string_lossy().starts_with('.') {
+            return false;
+        }
+        let is_excluded = self.files.excluded.matches(path);
+        self.found.left_out.excluded += usize::from(is_excluded);
+        !is_excluded
+    }
+
+    fn entry(&mut self, path: &Path) -> Result<(), InputError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if self.wants(path) && is_data_file(&name) {
+            self.file(path, kustomization::FILE_NAMES.contains(&&*name))?;
         }
         Ok(())
     }

@@ -148,6 +148,23 @@ fn a_directory_is_read_to_its_depth_without_other_data() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn folders_that_link_to_each_other_are_read_once() {
+    let folder = Folder::new();
+    for from in 0..20 {
+        let named = edited(RUNNERS, "name: ci", &format!("name: ci-{from}"));
+        folder.write(&format!("app/{from}/ci.yaml"), &named);
+        for to in 0..20 {
+            let link = folder.0.path().join(format!("app/{from}/to-{to}"));
+            std::os::unix::fs::symlink(format!("../{to}"), link).unwrap();
+        }
+    }
+    let run = folder.run("check app");
+    let summary = "Admitted: 20 objects checked\n";
+    assert!(run.stdout.ends_with(summary), "{run:?}");
+}
+
 #[test]
 fn unusable_input_exits_with_2_and_prints_only_the_cause() {
     let folder = Folder::new();
