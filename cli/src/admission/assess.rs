@@ -209,6 +209,10 @@ impl Run<'_> {
             lacks("the settings", file, reason);
         }
         report.unchecked.splice(0..0, gaps);
+        if self.policies.only_monitor() {
+            let note = "The policies are in monitor mode, so they only warn. With `mode: protect` they would also deny and fix.";
+            report.notes.push(note.into());
+        }
         for (policy, namespaces) in self.assumed {
             report.notes.push(format!(
                 "The policy {policy} selects namespaces by label, and was taken to match {}. Put the Namespace objects into the context to be sure.",

@@ -19,7 +19,7 @@ pub struct Inputs {
     pub new: Vec<Source>,
     /// What they replace: earlier manifests, or copies from the server.
     pub old: Option<Vec<Source>>,
-    /// The policy's settings, or a ClusterAdmissionPolicy that holds them.
+    /// The policy's settings, the chart's values, or Kubewarden policies that hold settings.
     pub settings: Option<Source>,
     /// The objects that lookups see besides the manifests.
     pub context: Option<Vec<Source>>,

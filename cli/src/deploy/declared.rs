@@ -3,7 +3,10 @@
 use poolwarden::Settings;
 use serde_json::{Value, json};
 
+use super::chart::says_what_to_deny;
+use super::check_values::are_values;
 use super::{Deployment, Guarded};
+use crate::manifest::settings;
 use crate::manifest::source::{InputError, Source};
 use crate::yaml::emit;
 
@@ -57,7 +60,8 @@ impl DeclaredPolicies {
         let mut policies = std::mem::take(&mut deployment.base);
         let mut notes = overridden(&settings);
         match deployment.add_on("approval") {
-            Some(gate) if asks_for_a_gate(&written) => policies.extend(gate.objects.clone()),
+            // A gate fails closed, so nobody gets one who has no use for it.
+            Some(gate) if says_what_to_deny(&written) => policies.extend(gate.objects.clone()),
             _ => notes.push("There is no gate, since nothing needs approval.".into()),
         }
         if options.module.is_none() {
@@ -90,17 +94,9 @@ fn read(source: &Source) -> Result<(Value, Settings), InputError> {
     let (Some(root), None) = (roots.next(), roots.next()) else {
         return Err(source.error_at(0, "expected one document of settings"));
     };
-    Ok((
-        root.to_value(),
-        crate::admission::policies::parse(source, root)?,
-    ))
-}
-
-/// A gate fails closed, so nobody gets one who has no use for it.
-fn asks_for_a_gate(settings: &Value) -> bool {
-    let scopes = settings["scopes"].as_array().into_iter().flatten();
-    let mut levels = scopes.chain([settings]);
-    levels.any(|level| !level["approval"].is_null() || !level["freeze"].is_null())
+    let in_values = root.get("settings").filter(|_| are_values(root));
+    let written = in_values.unwrap_or(root);
+    Ok((written.to_value(), settings::parse(source, written)?))
 }
 
 /// Two policies that describe one kind differently would each stamp their own hash.

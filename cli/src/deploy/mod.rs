@@ -5,11 +5,13 @@
 
 mod approval;
 mod audit;
+mod chart;
+pub(crate) mod check_values;
 mod declared;
 mod lookups;
 mod policy;
 mod rbac;
-pub(crate) mod values;
+mod values;
 
 use poolwarden::lookup::Resource;
 use poolwarden::registry::{SYSTEMS, System};
@@ -17,6 +19,7 @@ use poolwarden::{KindInfo, Settings};
 use serde::Serialize;
 use serde_json::Value;
 
+pub use chart::chart_policies;
 pub use declared::{DeclaredPolicies, PolicyOptions};
 pub use lookups::grants;
 pub use policy::{

@@ -1,5 +1,6 @@
 //! The kinds that are judged, always told apart by group and kind.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use poolwarden::Settings;
@@ -8,7 +9,7 @@ use poolwarden::registry::kind_covers;
 use crate::manifest::source::{InputError, Manifest};
 
 /// One guarded kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Kind {
     pub group: String,
     pub versions: Vec<String>,
@@ -63,7 +64,9 @@ impl Kinds {
             is_cluster_scoped: kind.is_cluster_scoped,
             is_declared: kind.is_declared,
         });
-        Self(kinds.collect())
+        // Each of a cluster's many policies knows all the built-in kinds.
+        let mut seen = HashSet::new();
+        Self(kinds.filter(|kind| seen.insert(kind.clone())).collect())
     }
 
     pub fn built_in() -> &'static Self {

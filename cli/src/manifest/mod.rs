@@ -4,4 +4,5 @@ pub(crate) mod change;
 pub(crate) mod kinds;
 pub(crate) mod pairing;
 pub(crate) mod recognise;
+pub(crate) mod settings;
 pub(crate) mod source;

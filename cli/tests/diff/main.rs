@@ -4,6 +4,7 @@
 
 mod approve;
 mod argo;
+mod chart_values;
 mod charts;
 mod confinement;
 mod flux;

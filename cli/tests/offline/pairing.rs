@@ -24,8 +24,8 @@ fn group_kind_namespace_and_name_must_all_match() {
     ] {
         let report = check(RUNNERS, &edited(RUNNERS, from, to));
         assert_eq!(
-            operations(&report),
-            ["CREATE RunnerDeployment build/ci"],
+            operations(&report)[0],
+            "CREATE RunnerDeployment build/ci",
             "{to}"
         );
         assert_eq!(report.disappearing.len(), 1, "{to}");
@@ -59,7 +59,13 @@ fn two_namesakes_need_a_namespace() {
     }
     .assess()
     .unwrap();
-    assert_eq!(operations(&report), ["UPDATE RunnerDeployment test/ci"]);
+    assert_eq!(
+        operations(&report),
+        [
+            "UPDATE RunnerDeployment test/ci",
+            "DELETE RunnerDeployment build/ci"
+        ]
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Several policies with their rules and selectors, and the context that they look into.
 
-use poolwarden_cli::{Cause, Inputs, Report};
+use poolwarden_cli::{Cause, Headline, Inputs, Report, Validation};
 
 use crate::support::{RUNNERS, edited, forecast, inputs, refusal, source};
 
@@ -76,7 +76,7 @@ fn a_gate_denies_only_what_its_rules_selectors_and_mode_take_in() {
 
 #[test]
 fn a_namespace_of_unknown_labels_is_taken_to_match() {
-    let gate = "namespaceSelector: {matchLabels: {env: prod}}";
+    let gate = "namespaceSelector: {matchExpressions: [{key: env, operator: In, values: [prod]}]}";
     let unknown = under_gate(gate, None);
     assert!(!unknown.allowed() && unknown.notes[0].contains("taken to match build"));
     for (env, is_allowed) in [("prod", false), ("dev", true)] {
@@ -86,6 +86,56 @@ fn a_namespace_of_unknown_labels_is_taken_to_match() {
         let report = under_gate(gate, Some(&namespace));
         assert_eq!((report.allowed(), report.notes.len()), (is_allowed, 0));
     }
+}
+
+#[test]
+fn the_match_labels_of_a_namespace_selector_count_only_where_kubewarden_keeps_them() {
+    let dev = "{apiVersion: v1, kind: Namespace, metadata: {name: build, labels: {env: dev}}}";
+    let dropped = "namespaceSelector: {matchLabels: {env: prod}}";
+    let kept = format!("{dropped}, allowInsideAdmissionControllerNamespace: true");
+    for (gate, is_kept) in [(dropped, false), (&kept, true)] {
+        assert_eq!(under_gate(gate, Some(dev)).allowed(), is_kept);
+        let found = Validation::of(&source("policy.yaml", &policy("gate", gate))).unwrap();
+        assert_eq!(found.warnings.is_empty(), is_kept);
+    }
+}
+
+#[test]
+fn the_charts_values_give_the_verdict_of_its_policies() {
+    let under = |values: &str| Inputs {
+        settings: Some(source("values.yaml", values)),
+        ..inputs(&edited(RUNNERS, "runner:1", "runner:2"), Some(RUNNERS))
+    };
+    let gate = "mode: protect\naddOns: {approval: true}\n";
+    for (values, expected) in [
+        ("mode: protect".into(), Headline::Admitted),
+        (gate.into(), Headline::Denied),
+        (
+            format!("{gate}settings: {{approval: {{minAffected: 13}}}}"),
+            Headline::Admitted,
+        ),
+        (format!("{gate}systems: [karpenter]"), Headline::NotChecked),
+    ] {
+        assert_eq!(
+            under(&values).assess().unwrap().headline(),
+            expected,
+            "{values}"
+        );
+    }
+    let monitored = under("addOns: {approval: true}").assess().unwrap();
+    assert!(monitored.allowed() && monitored.objects[0].approval.is_some());
+    assert!(
+        monitored
+            .notes
+            .iter()
+            .any(|note| note.contains("monitor mode"))
+    );
+    let refused = refusal(&under("mode: protect\naddons: {}\nsettings: {aproval: {}}"));
+    assert!(
+        refused.starts_with("values.yaml:2: addons is unknown"),
+        "{refused}"
+    );
+    assert!(refused.contains("; line 3: "), "{refused}");
 }
 
 #[test]
@@ -160,7 +210,10 @@ fn a_declared_kind_is_judged_without_a_namespace_and_shows_its_count_when_it_goe
         )
     };
     let report = change.assess().unwrap();
-    assert_eq!(forecast(&report), ["machines replace: spec.image"]);
+    assert_eq!(
+        forecast(&report),
+        ["machines replace: spec.image", "machines remove: "]
+    );
     assert_eq!(report.objects[0].object.namespace, None);
     assert!(report.notes[0].contains("gets no server defaults"));
     assert_eq!(report.removed[0].pools[0].count, Some(4));

@@ -101,7 +101,10 @@ fn fail_on_turns_each_condition_into_exit_1() {
         ("old.yaml --old old.yaml", &[][..]),
         ("old.yaml release.yaml --old old.yaml", &["unchecked"]),
         ("new.yaml --old old.yaml", &["warning", "rollout"]),
-        ("old.yaml --old old.yaml --old gone.yaml", &["removal"]),
+        (
+            "old.yaml --old old.yaml --old gone.yaml",
+            &["warning", "rollout", "removal"],
+        ),
     ] {
         assert_eq!(folder.run(&format!("check {arguments}")).status, 0);
         for condition in ["unchecked", "warning", "rollout", "removal"] {

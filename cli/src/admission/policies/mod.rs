@@ -1,16 +1,20 @@
-//! The policies that judge a request: plain settings, or the Kubewarden policies that hold them.
+//! The policies that judge a request: from plain settings, the chart's values or Kubewarden policies.
 
 mod chain;
 mod scope;
 
+use poolwarden::Settings;
 use poolwarden::lookup::Resource;
-use poolwarden::{Problem, Settings};
 
+use crate::deploy::chart_policies;
+use crate::deploy::check_values::are_values;
 use crate::manifest::kinds::Kinds;
+use crate::manifest::settings::parse;
 use crate::manifest::source::{InputError, Manifest, Source};
 use crate::yaml::Node;
 pub(super) use chain::Judged;
 use scope::Scope;
+pub(crate) use scope::dropped_labels;
 
 pub(crate) const KUBEWARDEN: &str = "policies.kubewarden.io";
 pub(crate) const POLICY_KINDS: [&str; 2] = ["ClusterAdmissionPolicy", "AdmissionPolicy"];
@@ -77,6 +81,10 @@ impl Policies {
         policy.map(|policy| &policy.settings)
     }
 
+    pub fn only_monitor(&self) -> bool {
+        self.all.iter().all(|policy| policy.is_monitor)
+    }
+
     pub fn kinds(&self) -> Kinds {
         Kinds::of(self.settings())
     }
@@ -96,6 +104,9 @@ fn read(source: &Source) -> Result<Vec<Policy>, InputError> {
     match roots[..] {
         [] => Ok(Vec::new()),
         _ if roots.iter().any(|root| root.get("kind").is_some()) => deployed(source),
+        [root] if are_values(root) => {
+            deployed(&Source::of_objects(&source.name, &chart_policies(source)?)?)
+        }
         [root] => Ok(vec![Policy::for_everything(parse(source, root)?)]),
         [_, second, ..] => Err(source.error_at(
             second.span.start,
@@ -119,7 +130,7 @@ fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
     if specs.is_empty() {
         return Err(source.error_at(
             0,
-            "expected poolwarden's settings or a ClusterAdmissionPolicy",
+            "expected poolwarden's settings, the chart's values or a ClusterAdmissionPolicy",
         ));
     }
     specs.sort_by_key(|(_, spec)| {
@@ -127,8 +138,7 @@ fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
             .is_none_or(|flag| flag.to_value() != true)
     });
     let policy = |(manifest, spec): (&Manifest<'_>, &Node)| {
-        let settings = spec.get("settings").filter(|settings| !settings.is_null());
-        let settings = settings.map(|settings| parse(source, settings));
+        let settings = spec.get("settings").map(|written| parse(source, written));
         Ok(Policy {
             name: manifest.name.into(),
             scope: Scope::read(manifest, spec)?,
@@ -137,25 +147,4 @@ fn deployed(source: &Source) -> Result<Vec<Policy>, InputError> {
         })
     };
     specs.into_iter().map(policy).collect()
-}
-
-pub(crate) fn parse(source: &Source, settings: &Node) -> Result<Settings, InputError> {
-    Settings::parse(&settings.to_value().to_string()).map_err(|error| {
-        let mut problems = error.problems().iter();
-        let place = |problem: &Problem| settings.locate(&problem.path);
-        let Some(first) = problems.next() else {
-            return source.error_at(settings.span.start, error.to_string());
-        };
-        let others = problems.map(|it| {
-            format!(
-                "; line {}: {}",
-                source.stream.line_at(place(it)),
-                it.message
-            )
-        });
-        source.error_at(
-            place(first),
-            first.message.clone() + &String::from_iter(others),
-        )
-    })
 }

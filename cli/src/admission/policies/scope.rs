@@ -60,6 +60,16 @@ enum Operator {
     DoesNotExist,
 }
 
+/// The `matchLabels` of the policy's namespace selector, if Kubewarden leaves them out of the
+/// webhook. It copies only the expressions when it adds the one that spares its own namespace.
+pub(crate) fn dropped_labels<'a>(policy: &Manifest<'a>) -> Option<&'a Node> {
+    let spec = policy.node.get("spec")?;
+    let flag = spec.get("allowInsideAdmissionControllerNamespace");
+    let is_copied_whole = flag.is_some_and(|flag| flag.to_value() == true);
+    let labels = spec.get("namespaceSelector")?.get("matchLabels")?;
+    (!is_copied_whole && !labels.fields().is_empty()).then_some(labels)
+}
+
 impl Scope {
     pub fn read(policy: &Manifest<'_>, spec: &Node) -> Result<Self, InputError> {
         let value = |key| spec.get(key).map(Node::to_value).unwrap_or_default();
@@ -71,13 +81,17 @@ impl Scope {
                 .map(Option::unwrap_or_default)
                 .map_err(|_| refusal(key, "a valid label selector"))
         };
+        let mut namespace_selector: Selector = selector("namespaceSelector")?;
+        if dropped_labels(policy).is_some() {
+            namespace_selector.match_labels = None;
+        }
         Ok(Self {
             rules: serde_json::from_value(value("rules"))
                 .map_err(|_| refusal("rules", "a list of admission rules"))?,
             namespace: (policy.namespace)
                 .filter(|_| policy.kind == "AdmissionPolicy")
                 .map(str::to_owned),
-            namespace_selector: selector("namespaceSelector")?,
+            namespace_selector,
             object_selector: selector("objectSelector")?,
         })
     }

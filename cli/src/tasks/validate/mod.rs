@@ -10,10 +10,11 @@
 //! ```
 
 mod policies;
-mod values;
 
 use poolwarden::Settings;
 
+use crate::deploy::check_values;
+use crate::manifest::settings;
 use crate::manifest::source::{InputError, Source};
 use crate::yaml::Node;
 
@@ -40,9 +41,9 @@ impl Validation {
         if roots.iter().any(is_object) {
             found.subject = policies::check(source, &mut found)?;
         } else if let Some((root, others)) = roots.split_first() {
-            if values::are_values(root) {
+            if check_values::are_values(root) {
                 found.subject = "the chart's values".into();
-                values::check(source, root, &mut found);
+                found.problems = check_values::problems(source, root);
             } else {
                 found.subject = "settings".into();
                 found.settings(source, root);
@@ -63,17 +64,7 @@ impl Validation {
     }
 
     fn settings(&mut self, source: &Source, written: &Node) -> Option<Settings> {
-        if written.is_null() {
-            return Some(Settings::default());
-        }
-        let parsed = Settings::parse(&written.to_value().to_string());
-        for problem in parsed
-            .as_ref()
-            .err()
-            .map_or(&[][..], |invalid| invalid.problems())
-        {
-            (self.problems).push(source.error_at(written.locate(&problem.path), &problem.message));
-        }
-        parsed.ok()
+        let read = settings::read(source, written);
+        read.map_err(|problems| self.problems.extend(problems)).ok()
     }
 }

@@ -6,7 +6,7 @@ use poolwarden::Settings;
 use serde_json::Value;
 
 use super::Validation;
-use crate::admission::policies::{POLICY_KINDS, is_poolwardens};
+use crate::admission::policies::{POLICY_KINDS, dropped_labels, is_poolwardens};
 use crate::deploy::{ROLE_LABEL, Role, SYSTEM_LABEL};
 use crate::manifest::source::{InputError, Manifest, Source};
 use crate::yaml::Node;
@@ -36,6 +36,10 @@ pub(super) fn check(source: &Source, found: &mut Validation) -> Result<String, I
         {
             found.warnings.extend(ungranted(policy, &settings));
         }
+        found.warnings.extend(dropped_labels(policy).map(|labels| {
+            let cause = "Kubewarden drops the matchLabels of a namespaceSelector, so the policy also sees other namespaces; use matchExpressions";
+            source.error_at(labels.span.start, cause)
+        }));
         if label(policy, ROLE_LABEL) == Some(Role::ApprovalGate.as_str()) {
             let main = label(policy, SYSTEM_LABEL).and_then(|system| mains.get(system));
             found

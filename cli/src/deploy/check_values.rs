@@ -1,26 +1,29 @@
-//! The chart's values.
+//! Finds what the chart would refuse in a file of values.
 
-use super::Validation;
-use crate::deploy::values::{Key, OWN_SETTINGS, Shape, VALUES, system_ids};
-use crate::manifest::source::Source;
+use super::values::{Key, OWN_SETTINGS, Shape, VALUES, system_ids};
+use crate::manifest::settings;
+use crate::manifest::source::{InputError, Source};
 use crate::yaml::{Data, Field, Node};
 
 /// Helm gives this to every subchart.
 const GLOBAL: &str = "global";
 
 /// No key is both a setting and a value.
-pub(super) fn are_values(root: &Node) -> bool {
+pub(crate) fn are_values(root: &Node) -> bool {
     VALUES.iter().any(|key| root.get(key.name).is_some())
 }
 
-pub(super) fn check(source: &Source, root: &Node, found: &mut Validation) {
+pub(crate) fn problems(source: &Source, root: &Node) -> Vec<InputError> {
     let fields = root.fields().iter().filter(|field| field.key != GLOBAL);
-    Checker { source, found }.fields("", fields, VALUES);
+    let problems = Vec::new();
+    let mut checker = Checker { source, problems };
+    checker.fields("", fields, VALUES);
+    checker.problems
 }
 
 struct Checker<'a> {
     source: &'a Source,
-    found: &'a mut Validation,
+    problems: Vec<InputError>,
 }
 
 impl Checker<'_> {
@@ -92,7 +95,8 @@ impl Checker<'_> {
     }
 
     fn settings(&mut self, node: &Node) {
-        self.found.settings(self.source, node);
+        let invalid = settings::read(self.source, node).err();
+        self.problems.extend(invalid.unwrap_or_default());
         for (setting, value) in OWN_SETTINGS {
             if node.get(setting).is_some() {
                 let place = (&*format!("settings.{setting}"), node.locate(setting));
@@ -106,6 +110,6 @@ impl Checker<'_> {
 
     fn refuse(&mut self, (path, offset): (&str, usize), rest: &str) {
         let problem = self.source.error_at(offset, format!("{path} {rest}"));
-        self.found.problems.push(problem);
+        self.problems.push(problem);
     }
 }
