@@ -27,6 +27,7 @@ struct Texts {
     context: Option<String>,
     namespace: Option<String>,
     user: Option<String>,
+    groups: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +56,7 @@ pub fn review(
     let json = stringify(texts).ok().flatten().unwrap_or_default();
     // Not serde's own message, which would quote a manifest passed as a bare string.
     let texts = serde_json::from_str(&json).map_err(|_| {
-        JsError::new("review takes an object of strings: new, and optionally old, settings, context, namespace and user")
+        JsError::new("review takes an object of strings: new, and optionally old, settings, context, namespace, user and a list of groups")
     })?;
     let answer = answer(texts).unwrap_or_else(|error| Answer::Unusable { error });
     Ok(parse(&serde_json::to_string(&answer)?))
@@ -73,7 +74,7 @@ fn answer(texts: Texts) -> Result<Answer, InputError> {
         context: read("context", texts.context)?.map(|source| vec![source]),
         namespace: texts.namespace,
         user: texts.user,
-        groups: Vec::new(),
+        groups: texts.groups.unwrap_or_default(),
     };
     let (report, fixed) = inputs.fix()?;
     Ok(Answer::Reviewed {

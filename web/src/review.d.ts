@@ -8,6 +8,8 @@ export interface Texts {
   namespace?: string | undefined;
   /** The requester's name. */
   user?: string | undefined;
+  /** The requester's groups. */
+  groups?: string[] | undefined;
 }
 
 export type TextName = "new" | "old" | "settings" | "context";
@@ -53,9 +55,6 @@ export interface Report {
   removed: Removal[];
   unchecked: Unchecked[];
 }
-
-/** The name under which earlier releases exported the report's type. */
-export type Assessment = Report;
 
 export type Standing =
   "denied" | "admitted" | "partly-checked" | "not-checked" | "removals-only" | "nothing-to-check";
@@ -114,7 +113,7 @@ export interface Identity {
   kind: string;
   namespace: string | null;
   name: string;
-  file: string;
+  file: TextName;
   line: number;
 }
 
