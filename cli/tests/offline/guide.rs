@@ -55,3 +55,14 @@ fn the_recipe_for_a_token_gives_the_policys() {
     let token = example("approval").review().approval_token.unwrap();
     assert_eq!(printed.trim(), token);
 }
+
+#[test]
+fn the_references_example_prints_what_it_shows() {
+    let shown = blocks("../reference/cli.md", "console").remove(0);
+    let (command, lines) = shown.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/shoot-upgrade");
+    let output = shell(command, &folder);
+    for part in lines.split("…\n") {
+        assert!(output.contains(part), "{output}");
+    }
+}
