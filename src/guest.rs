@@ -20,30 +20,51 @@ extern "C" fn wapc_init() {
     register_function("protocol_version", protocol_version_guest);
 }
 
+const LIST: &str = "list_resources_all";
+
 struct Host;
 
 impl Lookups for Host {
     fn get(&mut self, resource: Resource, namespace: &str, name: &str) -> Result<Vec<u8>, Failure> {
-        let query = about(resource)
-            .with(&["namespace"], namespace.into())
-            .with(&["name"], name.into())
-            .with(&["disable_cache"], Json::Flag(true));
-        ask("get_resource", &query)
+        let mut query = Json::single("name", name).with(&["disable_cache"], Json::Flag(true));
+        if !namespace.is_empty() {
+            query = query.with(&["namespace"], namespace.into());
+        }
+        ask_in_served_version("get_resource", resource, &query)
     }
 
     /// Each distinct list is a watch that never ends, so there is one for each kind, and not
     /// one for each namespace.
     fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure> {
         let masks = Json::list(resource.listed_fields().iter().map(|mask| (*mask).into()));
-        ask(
-            "list_resources_all",
-            &about(resource).with(&["field_masks"], masks),
-        )
+        ask_in_served_version(LIST, resource, &Json::single("field_masks", masks))
+    }
+
+    fn list_declared(&mut self, api_version: &str, kind: &str) -> Result<Vec<u8>, Failure> {
+        ask(LIST, &about(api_version, kind, &Json::Null))
     }
 }
 
-fn about<'a>(resource: Resource) -> Json<'a> {
-    Json::single("api_version", resource.api_version()).with(&["kind"], resource.kind().into())
+/// An older installation serves only an older version, and its objects must not pass for absent.
+fn ask_in_served_version(
+    operation: &str,
+    resource: Resource,
+    query: &Json<'_>,
+) -> Result<Vec<u8>, Failure> {
+    let ask_in = |version| ask(operation, &about(version, resource.kind(), query));
+    match (ask_in(resource.api_version()), resource.older_api_version()) {
+        (Err(Failure::NotServed), Some(older)) => match ask_in(older) {
+            Err(Failure::NotGranted) => Err(Failure::NotServed),
+            answer => answer,
+        },
+        (answer, _) => answer,
+    }
+}
+
+fn about<'a>(api_version: &'a str, kind: &'a str, query: &Json<'a>) -> Json<'a> {
+    query
+        .with(&["api_version"], api_version.into())
+        .with(&["kind"], kind.into())
 }
 
 fn ask(operation: &str, query: &Json<'_>) -> Result<Vec<u8>, Failure> {

@@ -27,6 +27,10 @@ pub enum Question {
         name: String,
     },
     Select(Resource, Query),
+    ListDeclared {
+        api_version: String,
+        kind: String,
+    },
 }
 
 impl Question {
@@ -38,6 +42,9 @@ impl Question {
                 name,
             } => lookups.get(*resource, namespace, name),
             Question::Select(resource, query) => lookups.select(*resource, query),
+            Question::ListDeclared { api_version, kind } => {
+                lookups.list_declared(api_version, kind)
+            }
         };
         String::from_utf8(bytes?).map_err(|_| Failure::Garbled)
     }
@@ -66,7 +73,7 @@ impl<'r> Cluster<'r> {
         self.allowed.contains(&resource)
     }
 
-    /// Gets what `from` refers to, in its own namespace. `None` if the settings forbid it.
+    /// Gets what `from` refers to, in its own namespace, if it has one. `None` if the settings forbid it.
     pub fn get(
         &self,
         resource: Resource,
@@ -98,6 +105,18 @@ impl<'r> Cluster<'r> {
             let text = self.reply(Question::Select(resource, query.clone()))?;
             items(text, query).ok_or(Failure::Garbled)
         })
+    }
+
+    /// The same for a kind that the settings declare. The caller sees to it that they allow this.
+    pub fn select_declared(
+        &self,
+        (api_version, kind): (String, String),
+        query: &Query,
+    ) -> Option<Result<Vec<Object<'_>>, Failure>> {
+        match self.reply(Question::ListDeclared { api_version, kind }) {
+            Err(Failure::OutOfSight) => None,
+            reply => Some(reply.and_then(|text| items(text, query).ok_or(Failure::Garbled))),
+        }
     }
 
     fn if_possible<T>(

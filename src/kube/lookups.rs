@@ -4,7 +4,7 @@ use super::resource::Resource;
 
 /// Where other objects come from. Answers are JSON, and are not trusted to be well formed.
 pub trait Lookups {
-    /// One object, fresh from the API server.
+    /// One object, fresh from the API server. The namespace is empty for a cluster-scoped kind.
     fn get(&mut self, resource: Resource, namespace: &str, name: &str) -> Result<Vec<u8>, Failure>;
     /// All objects of a kind in all namespaces, as `{"items": […]}`.
     fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure>;
@@ -12,6 +12,10 @@ pub trait Lookups {
     /// come too, so this needs writing only where it saves work.
     fn select(&mut self, resource: Resource, _query: &Query) -> Result<Vec<u8>, Failure> {
         self.list(resource)
+    }
+    /// Like [`Lookups::list`], for a kind that the settings declare.
+    fn list_declared(&mut self, _api_version: &str, _kind: &str) -> Result<Vec<u8>, Failure> {
+        Err(Failure::OutOfSight)
     }
 }
 

@@ -120,12 +120,10 @@ impl<'a> Request<'a> {
 
     /// Whether a DELETE leaves the objects that this one owns.
     pub(crate) fn orphans_dependents(&self) -> bool {
-        self.at("options")
-            .opened()
-            .get("propagationPolicy")
-            .opened()
-            .text()
-            == "Orphan"
+        let options = self.at("options").opened();
+        // The older field reaches admission unconverted.
+        options.get("propagationPolicy").opened().text() == "Orphan"
+            || options.get("orphanDependents").opened().is_true()
     }
 
     /// A CREATE, UPDATE or DELETE of the main resource. Nothing else is ever judged.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::lookups::{Failure, Lookups, Query};
-use super::resource::Resource;
+use super::resource::{Resource, group_of};
 use crate::json::{self, Json, Plan};
 
 /// Namespace and name.
@@ -17,12 +17,14 @@ type Index = BTreeMap<String, BTreeMap<String, BTreeSet<Address>>>;
 #[derive(Debug, Clone, Default)]
 pub struct Snapshot {
     objects: BTreeMap<Resource, BTreeMap<Address, String>>,
+    /// The objects of all other kinds, by API group and kind.
+    others: BTreeMap<(String, String), Vec<String>>,
     /// Made on first use, so that judging many objects does not read each list many times.
     indexes: BTreeMap<(Resource, &'static str), Index>,
 }
 
 impl Snapshot {
-    /// Objects of kinds that no rule reads are ignored.
+    /// An object counts in any version of its API, as it does on a server.
     pub fn new(objects: Vec<Value>) -> Self {
         let mut snapshot = Snapshot::default();
         for object in objects {
@@ -31,13 +33,17 @@ impl Snapshot {
                 value.unwrap_or_default().to_owned()
             };
             let (kind, api_version) = (text("/kind"), text("/apiVersion"));
+            let group = group_of(&api_version);
             let resource = Resource::ALL
                 .iter()
-                .find(|resource| resource.kind() == kind && resource.api_version() == api_version);
+                .find(|resource| resource.kind() == kind && resource.group() == group);
             if let Some(resource) = resource {
                 let address = (text("/metadata/namespace"), text("/metadata/name"));
                 let of_kind = snapshot.objects.entry(*resource).or_default();
                 of_kind.insert(address, object.to_string());
+            } else {
+                let of_kind = snapshot.others.entry((group.to_owned(), kind)).or_default();
+                of_kind.push(object.to_string());
             }
         }
         snapshot
@@ -55,6 +61,11 @@ impl Lookups for Snapshot {
 
     fn list(&mut self, resource: Resource) -> Result<Vec<u8>, Failure> {
         Ok(as_list(self.objects.entry(resource).or_default().values()))
+    }
+
+    fn list_declared(&mut self, api_version: &str, kind: &str) -> Result<Vec<u8>, Failure> {
+        let name = (group_of(api_version).to_owned(), kind.to_owned());
+        Ok(as_list(self.others.entry(name).or_default().iter()))
     }
 
     fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {

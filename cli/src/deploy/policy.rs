@@ -94,8 +94,8 @@ pub(super) fn mutating(system: &Guarded<'_>, is_chosen: fn(&KindInfo<'_>) -> boo
     }
     let policies = by_label.into_iter().map(|(label, kinds)| {
         // A DELETE goes only to these policies, which fail open.
-        let with_pools = kinds.iter().copied().filter(|kind| kind.has_pools);
-        let deletions = admission_rules(with_pools, &["DELETE"]);
+        let judged = kinds.iter().copied().filter(|kind| kind.judges_deletion);
+        let deletions = admission_rules(judged, &["DELETE"]);
         let mut spec = json!({
             "rules": ([admission_rules(kinds, WRITES), deletions].concat()),
             "mutating": true,

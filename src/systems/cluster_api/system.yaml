@@ -7,15 +7,30 @@
     # These write MachineDeployments for pools of their own, where approval has been asked already.
     - system:serviceaccount:hypershift:operator
     - system:serviceaccount:cattle-system:rancher
-  lookups: [clusters.cluster.x-k8s.io, clusterclasses.cluster.x-k8s.io]
+  lookups:
+    - clusters.cluster.x-k8s.io
+    - clusterclasses.cluster.x-k8s.io
+    - machinedeployments.cluster.x-k8s.io
+    - machinesets.cluster.x-k8s.io
+    - machinepools.cluster.x-k8s.io
+    - kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
   listedFields:
+    machinedeployments.cluster.x-k8s.io: &pool [spec.clusterName, spec.replicas, status.replicas]
+    machinesets.cluster.x-k8s.io: *pool
+    machinepools.cluster.x-k8s.io: *pool
+    kubeadmcontrolplanes.controlplane.cluster.x-k8s.io: [spec.replicas, status.replicas]
     clusters.cluster.x-k8s.io:
+      - spec.controlPlaneRef
       - spec.paused
       - spec.topology.class
       - spec.topology.classNamespace
       - spec.topology.classRef
       - spec.topology.controlPlane.replicas
       - spec.topology.workers
+      - status.controlPlane.replicas
+      - status.v1beta2.controlPlane.replicas
+      - status.v1beta2.workers.replicas
+      - status.workers.replicas
   kinds:
     - {file: machine-deployment, checks: MACHINE_DEPLOYMENT}
     - {file: machine-set, checks: MACHINE_SET}

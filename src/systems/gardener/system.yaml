@@ -6,6 +6,11 @@
     - system:serviceaccount:garden:gardenlet
     - system:serviceaccount:garden:gardener-controller-manager
     - system:serviceaccount:kube-system:gardener-controller-manager
+  lookups: [shoots.core.gardener.cloud]
+  listedFields:
+    shoots.core.gardener.cloud:
+      - spec.provider.workers.maximum
+      - spec.provider.workers.name
   kinds:
     - {file: shoot, checks: SHOOT}
 

@@ -5,7 +5,7 @@
   controllers:
     - system:serviceaccount:karpenter:karpenter
     - system:serviceaccount:kube-system:karpenter
-  lookups: [nodepools.karpenter.sh]
+  lookups: [nodepools.karpenter.sh, ec2nodeclasses.karpenter.k8s.aws, aksnodeclasses.karpenter.azure.com]
   listedFields:
     nodepools.karpenter.sh:
       - spec.disruption.budgets

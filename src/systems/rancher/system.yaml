@@ -13,6 +13,8 @@
       - spec.rkeConfig.machinePools.name
       - spec.rkeConfig.machinePools.paused
       - spec.rkeConfig.machinePools.quantity
+      # It shows that a cluster without pools has an rkeConfig, and so has nodes of its own.
+      - spec.rkeConfig.upgradeStrategy
   kinds:
     - {file: cluster, checks: CLUSTER}
     - {file: machine-config, checks: MACHINE_CONFIG}
