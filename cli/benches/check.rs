@@ -2,6 +2,8 @@
 //!
 //! The objects are renamed copies of the examples that have an old side, so each is an update.
 
+mod growth;
+
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -10,8 +12,9 @@ use std::process::Command;
 use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 use poolwarden_cli::yaml;
+
+use growth::children_cpu;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -19,9 +22,10 @@ const SIZES: [usize; 5] = [2_500, 5_000, 10_000, 20_000, 40_000];
 const RUNS: usize = 5;
 
 fn main() -> Fallible<()> {
+    growth::check("check --context, edited Secrets", write_secrets)?;
     let folder = tempfile::tempdir()?;
     println!(
-        "objects  input MB  wall s  CPU s  CPU µs/object  peak MB  peak kB/object  (medians of {RUNS})"
+        "\nobjects  input MB  wall s  CPU s  CPU µs/object  peak MB  peak kB/object  (medians of {RUNS})"
     );
     for size in SIZES {
         let bytes = write_side(folder.path(), "old.yaml", size)?
@@ -57,6 +61,30 @@ fn main() -> Fallible<()> {
         println!("{clusters:14}  {:22}  {wall:6.2}", 3 * clusters);
     }
     Ok(())
+}
+
+/// Edited Secrets in one namespace, and as the context a scale set for each.
+fn write_secrets(folder: &Path, count: usize) -> Fallible<(&'static str, String)> {
+    for side in ["old", "new"] {
+        let secret = |index| {
+            format!(
+                "---\n{{apiVersion: v1, kind: Secret, stringData: {{github_token: {side}}}, \
+                 metadata: {{name: s{index}, labels: {{poolwarden.io/track-credentials: 'true'}}}}}}\n"
+            )
+        };
+        let file = folder.join(format!("{side}.yaml"));
+        fs::write(file, String::from_iter((0..count).map(secret)))?;
+    }
+    let set = |index| {
+        format!(
+            "---\n{{apiVersion: actions.github.com/v1alpha1, kind: AutoscalingRunnerSet, \
+             metadata: {{name: set{index}}}, spec: {{githubConfigSecret: s{index}, maxRunners: 5}}}}\n"
+        )
+    };
+    let sets = String::from_iter((0..count).map(set));
+    fs::write(folder.join("sets.yaml"), sets)?;
+    let arguments = "check new.yaml --old old.yaml --context sets.yaml";
+    Ok((arguments, format!("set{}", count - 1)))
 }
 
 /// HostedClusters in one namespace, each with a new pull secret and three NodePools.
@@ -141,11 +169,6 @@ fn run(folder: &Path, size: usize, options: &[&str]) -> Fallible<(f64, f64)> {
         return Err("the command did not check every object".into());
     }
     Ok(times)
-}
-
-fn children_cpu() -> Fallible<f64> {
-    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-    Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6)
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
