@@ -37,6 +37,23 @@ pub struct Rendering {
     /// A value for ${KEY}, where the repository has none [repeatable]
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, requires = "base")]
     var: Vec<(String, String)>,
+    /// Values for the charts that no release names, as in Helm [repeatable]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "base")]
+    values: Vec<PathBuf>,
+    /// One value for those charts, as in Helm [repeatable]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, requires = "base")]
+    set: Vec<(String, String)>,
+    /// The Kubernetes version that charts see, where the repository gives none
+    #[arg(long, value_name = "VERSION", value_parser = kube_version, requires = "base")]
+    kube_version: Option<String>,
+    /// An API that charts see, where the repository gives none [repeatable]
+    #[arg(
+        long,
+        value_name = "GROUP/VERSION",
+        value_delimiter = ',',
+        requires = "base"
+    )]
+    api_versions: Vec<String>,
     /// Pull no chart and fetch no remote base
     #[arg(long, requires = "base")]
     offline: bool,
@@ -55,6 +72,10 @@ impl Rendering {
         diff.paths = paths;
         diff.charts = self.chart.into_iter().collect();
         diff.variables = self.var.into_iter().collect();
+        diff.values = self.values;
+        diff.parameters = Vec::from_iter(self.set.iter().map(|(key, it)| format!("{key}={it}")));
+        diff.kube_version = self.kube_version;
+        diff.api_versions = self.api_versions;
         diff.limits = Limits {
             is_offline: self.offline,
             is_unconfined: self.unconfined,
@@ -68,6 +89,11 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
     let (name, value) = pair.ok_or("expected a name, = and a value")?;
     Ok((name.into(), value.into()))
+}
+
+fn kube_version(text: &str) -> Result<String, &'static str> {
+    let is_version = (text.trim_start_matches('v')).starts_with(|c: char| c.is_ascii_digit());
+    (is_version.then(|| text.into())).ok_or("expected a version, such as 1.33.0")
 }
 
 impl Diff {

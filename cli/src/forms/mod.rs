@@ -1,90 +1,80 @@
-//! The jobs that Flux or Argo CD would run for one of their objects.
+//! The ways in which a repository says what to deploy.
+//!
+//! Each way is a [`Form`] in a file of its own, with one line in [`FORMS`]. `engine` is the part
+//! that all of them share: it starts at the changed files, asks the forms what to render, renders
+//! that in both revisions, and accounts for every change that it could not follow.
 
 mod argo;
+mod chart;
+pub(crate) mod engine;
+mod fleet;
 mod flux;
-mod helm_release;
-pub(crate) mod roots;
-mod suppliers;
-pub(crate) mod walk;
+mod helmfile;
+mod jsonnet;
+mod kustomize;
+mod manifests;
+mod other_deployers;
+mod script;
+mod values_file;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use serde_json::Value;
+use crate::repository::Tree;
+use engine::{Deployment, Job, Scope};
 
-use crate::forms::suppliers::Suppliers;
-use crate::manifest::recognise::Deployer;
-use crate::render::job::{Doubt, Job, Setting, Task};
-use crate::render::object::Rendered;
-use crate::repository::{Repository, Revision};
+/// The first form that recognises a file or an object gets it.
+const FORMS: &[&dyn Form] = &[
+    &argo::Application,
+    &argo::ApplicationSet,
+    &flux::Kustomization,
+    &flux::HelmRelease,
+    &fleet::Fleet,
+    &other_deployers::OtherDeployers,
+    &helmfile::Helmfile,
+    &jsonnet::Jsonnet,
+    &script::Script,
+    &kustomize::Kustomize,
+    &chart::OwnChart,
+    &values_file::ValuesFile,
+    &manifests::Manifests,
+];
 
-/// One deployer, while its jobs are worked out.
-pub(crate) struct Deployment<'a> {
-    object: &'a Arc<Rendered>,
-    revision: &'a Revision,
-    repository: &'a Repository,
-    suppliers: &'a Suppliers<'a>,
-    setting: Setting,
-    used: Vec<Arc<Rendered>>,
+/// One way of deploying. A form starts from files, such as a kustomization, or from objects that
+/// another render gives, such as a HelmRelease. It implements the methods for what it starts from.
+trait Form: Sync {
+    /// The files and directories that `file` makes this form read. An edit of one of them leads
+    /// back to `file`. This is asked about every file, so look at the name first.
+    fn reads(&self, _file: &str, _tree: &Tree) -> BTreeSet<String> {
+        BTreeSet::new()
+    }
+
+    /// The jobs that start at a file which nothing else deploys, or `None` if the file is not this
+    /// form's.
+    fn roots(&self, _file: &str, _scope: &Scope<'_>) -> Option<Vec<Job>> {
+        None
+    }
+
+    /// Whether objects of this group and kind deploy in this form.
+    fn recognises(&self, _group: &str, _kind: &str) -> bool {
+        false
+    }
+
+    /// The jobs that one such object stands for.
+    fn expand(&self, _deployment: &mut Deployment<'_>) -> Vec<Job> {
+        Vec::new()
+    }
+
+    /// Files whose bytes are the same in both revisions, but which the change affects.
+    fn also_affected(&self, _scope: &Scope<'_>) -> Vec<String> {
+        Vec::new()
+    }
 }
 
-pub(crate) fn jobs(
-    object: &Arc<Rendered>,
-    deployer: Deployer,
-    suppliers: &Suppliers<'_>,
-) -> Vec<Job> {
-    let inherited = &object.job.setting;
-    let mut deployment = Deployment {
-        object,
-        revision: suppliers.revision,
-        repository: suppliers.walker.repository,
-        suppliers,
-        setting: Setting {
-            via: inherited
-                .via
-                .iter()
-                .cloned()
-                .chain([object.title()])
-                .collect(),
-            cluster: inherited.cluster.clone(),
-            doubts: object.doubts.clone(),
-            ..Setting::default()
-        },
-        used: Vec::new(),
-    };
-    let spec = &object.value["spec"];
-    let tasks = match deployer {
-        Deployer::FluxKustomization => vec![deployment.flux_kustomization(spec)],
-        Deployer::HelmRelease => vec![deployment.helm_release(spec)],
-        Deployer::Application => deployment.application(spec),
-        Deployer::Other => vec![Task::impossible("poolwarden cannot render this kind", spec)],
-    };
-    let job = |task| Job {
-        parent: Some(object.clone()),
-        suppliers: deployment.used.clone(),
-        ..Job::new(deployment.revision, task, deployment.setting.clone())
-    };
-    tasks.into_iter().map(job).collect()
+/// The paths that a file makes any form read.
+pub(crate) fn reads(file: &str, tree: &Tree) -> BTreeSet<String> {
+    (FORMS.iter().flat_map(|form| form.reads(file, tree))).collect()
 }
 
-impl Deployment<'_> {
-    /// Notes that the rendering does without `what`.
-    fn miss(&mut self, reason: impl Into<String>, what: &Value) {
-        (self.setting.doubts).insert(reason.into(), Doubt::Missing(what.to_string()));
-    }
-
-    /// Notes the revision that a path is deployed at, since only the working tree is rendered.
-    fn pin(&mut self, revision: &Value) {
-        let title = self.object.title();
-        let reason =
-            format!("{title} moves to another Git revision, and what that holds is not rendered");
-        (self.setting.doubts).insert(reason, Doubt::Pinned(revision.to_string()));
-    }
-
-    /// The object that a `kind`, a `name` and perhaps a `namespace` refer to.
-    fn look_up(&mut self, reference: &Value, from: &Rendered) -> Option<Arc<Rendered>> {
-        let found = self.suppliers.find(reference, from)?;
-        self.setting.doubts.extend(found.doubts.clone());
-        self.used.push(found.clone());
-        Some(found)
-    }
+fn form_of(group: &str, kind: &str) -> Option<&'static dyn Form> {
+    (FORMS.iter().copied()).find(|form| form.recognises(group, kind))
 }

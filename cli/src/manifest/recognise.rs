@@ -22,46 +22,48 @@ pub(crate) const SCALE_SET_VALUES: [&str; 6] = [
     "containerMode",
 ];
 
-/// An object that tells a controller to render and apply other objects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Deployer {
-    FluxKustomization,
-    HelmRelease,
-    Application,
-    /// One that `diff` cannot render either.
-    Other,
-}
+pub(crate) const NO_CHART: &str =
+    "it holds values of a runner scale set, but nothing says which chart takes them";
 
-impl Deployer {
-    pub fn of(group: &str, kind: &str) -> Option<Self> {
-        match (group, kind) {
-            ("kustomize.toolkit.fluxcd.io", "Kustomization") => Some(Self::FluxKustomization),
-            ("helm.toolkit.fluxcd.io", "HelmRelease") => Some(Self::HelmRelease),
-            ("argoproj.io", "Application") => Some(Self::Application),
-            ("argoproj.io", "ApplicationSet")
-            | ("fluxcd.controlplane.io", "ResourceSet")
-            | ("helm.cattle.io", "HelmChart")
-            | ("helm.crossplane.io", "Release")
-            | ("helm.fluxcd.io", "HelmRelease") => Some(Self::Other),
-            _ => None,
-        }
-    }
+/// The groups and kinds of the objects that tell a controller to render and apply other objects,
+/// as far as `diff` renders them too.
+const RENDERED_DEPLOYERS: [(&str, &str); 4] = [
+    ("kustomize.toolkit.fluxcd.io", "Kustomization"),
+    ("helm.toolkit.fluxcd.io", "HelmRelease"),
+    ("argoproj.io", "Application"),
+    ("argoproj.io", "ApplicationSet"),
+];
+
+/// Those that it can only name.
+const UNRENDERED_DEPLOYERS: [(&str, &str); 8] = [
+    ("fluxcd.controlplane.io", "ResourceSet"),
+    ("helm.cattle.io", "HelmChart"),
+    ("helm.cattle.io", "HelmChartConfig"),
+    ("helm.crossplane.io", "Release"),
+    ("helm.m.crossplane.io", "Release"),
+    ("helm.fluxcd.io", "HelmRelease"),
+    ("fleet.cattle.io", "GitRepo"),
+    ("fleet.cattle.io", "HelmOp"),
+];
+
+pub(crate) fn is_unrendered_deployer(group: &str, kind: &str) -> bool {
+    UNRENDERED_DEPLOYERS.contains(&(group, kind))
 }
 
 /// What to say about an object that the policy does not guard, if anything.
 pub(crate) fn unguarded(manifest: &Manifest<'_>, kinds: &Kinds) -> Option<Unchecked> {
     let not_rendered = |reason| Unchecked::object(Cause::NotRendered, manifest, reason);
-    match Deployer::of(manifest.group(), manifest.kind) {
-        Some(Deployer::Other) => Some(
-            not_rendered("poolwarden cannot render this kind; check what it makes")
-                .with_command(CHECK),
-        ),
-        Some(_) => Some(not_rendered("check does not render what it deploys").with_command(DIFF)),
-        None if manifest.group() == "kustomize.config.k8s.io" => {
-            overlay(manifest.source, manifest.node)
-        }
-        None => lookalike(manifest, kinds)
-            .map(|reason| Unchecked::object(Cause::Lookalike, manifest, reason)),
+    let (group, kind) = (manifest.group(), manifest.kind);
+    if is_unrendered_deployer(group, kind) {
+        let reason = "poolwarden cannot render this kind; check what it makes";
+        Some(not_rendered(reason).with_command(CHECK))
+    } else if RENDERED_DEPLOYERS.contains(&(group, kind)) {
+        Some(not_rendered("check does not render what it deploys").with_command(DIFF))
+    } else if group == "kustomize.config.k8s.io" {
+        overlay(manifest.source, manifest.node)
+    } else {
+        let reason = lookalike(manifest, kinds)?;
+        Some(Unchecked::object(Cause::Lookalike, manifest, reason))
     }
 }
 
@@ -106,10 +108,12 @@ pub(crate) fn is_scale_set_values(values: &Node) -> bool {
 }
 
 pub(crate) fn values_file(cause: Cause, file: &str) -> Unchecked {
-    let reason = "it holds values of a runner scale set, but nothing says which chart takes them";
-    Unchecked::new(cause, "values file", file, reason).with_command(format!(
-        "{DIFF} --chart {SCALE_SET_CHART}={SCALE_SET_CHARTS}/{SCALE_SET_CHART}"
-    ))
+    Unchecked::new(cause, "values file", file, NO_CHART).with_command(with_scale_set_chart())
+}
+
+/// The command that renders values files with ARC's chart.
+pub(crate) fn with_scale_set_chart() -> String {
+    format!("{DIFF} --chart {SCALE_SET_CHART}={SCALE_SET_CHARTS}/{SCALE_SET_CHART}")
 }
 
 /// Why an object that is not guarded looks as if it should be.
@@ -164,34 +168,29 @@ pub(crate) fn names_scale_sets(text: &str) -> bool {
         || SCALE_SET_VALUES.iter().any(|key| text.contains(key))
 }
 
-/// Whether a text that may not parse holds, or patches, something that deploys other objects.
+/// Whether a text that may not parse names a guarded kind, or ARC's chart or its values.
+pub(crate) fn names_pools(text: &str, kinds: &Kinds) -> bool {
+    kinds.are_named_in(text) || names_scale_sets(text)
+}
+
+/// Whether a text that may not parse holds, patches or configures something that deploys.
 pub(crate) fn names_deployer(text: &str) -> bool {
-    let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    has_any(&["kustomize.toolkit.fluxcd.io", "HelmRelease", "helmCharts"])
-        || has_any(&["/spec/path", "/spec/source"])
-        || has_any(&[
-            "fluxcd.controlplane.io",
-            "helm.cattle.io",
-            "helm.crossplane.io",
-        ])
+    const WORDS: [&str; 4] = ["HelmRelease", "helmCharts", "/spec/path", "/spec/source"];
+    deploys_paths(text)
+        || WORDS.iter().any(|word| text.contains(word))
+        || (UNRENDERED_DEPLOYERS.iter()).any(|it| text.contains(it.0) && text.contains(it.1))
+}
+
+/// Whether such a text is about a deployer that takes any path of the repository.
+pub(crate) fn deploys_paths(text: &str) -> bool {
+    text.contains("kustomize.toolkit.fluxcd.io")
+        || text.contains("repoURL")
         || (text.contains("argoproj.io") && text.contains("Application"))
 }
 
-/// Whether a release that could not be rendered sounds as if it made runners or nodes.
-pub(crate) fn hints_at_pools(names: &str) -> bool {
-    let names = names.to_lowercase().replace(['-', '_'], "");
-    let names = (names.replace("gharunnerscalesetcontroller", ""))
-        .replace("actionsrunnercontroller", "")
-        .replace("gitlabrunner", "");
-    let words = [
-        "runner",
-        "scaleset",
-        "nodepool",
-        "workerpool",
-        "machinepool",
-        "machinedeployment",
-        "hostedcluster",
-        "shoot",
-    ];
-    words.iter().any(|word| names.contains(word))
+/// Whether such a text holds an ApplicationSet, whose paths follow from its generators.
+pub(crate) fn generates_deployers(text: &str) -> bool {
+    text.contains("ApplicationSet")
+        && text.contains("generators")
+        && !text.contains("openAPIV3Schema")
 }

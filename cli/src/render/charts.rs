@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::Memo;
 use super::tool::{Limits, Tool};
-use crate::render::job::{Chart, Doubt, Doubts, Location};
+use crate::render::job::{Chart, Location, Omission, Omissions};
 use crate::report::secrets::Secrets;
 
 const VERSION: &str = "{version}";
@@ -59,9 +59,9 @@ impl Charts {
         &self,
         chart: &Chart,
         place: &Path,
-        doubts: &mut Doubts,
+        omissions: &mut Omissions,
     ) -> Result<PathBuf, String> {
-        let found = self.get(chart, doubts)?;
+        let found = self.get(chart, omissions)?;
         let place = place.with_extension(if found.is_dir() { "" } else { "tgz" });
         copy_all(&found, &place)
             .map_err(|error| format!("cannot copy the chart {}: {error}", chart.name))?;
@@ -69,7 +69,7 @@ impl Charts {
     }
 
     /// The chart's directory or archive.
-    fn get(&self, chart: &Chart, doubts: &mut Doubts) -> Result<PathBuf, String> {
+    fn get(&self, chart: &Chart, omissions: &mut Omissions) -> Result<PathBuf, String> {
         let Some(place) = self.overrides.get(&chart.name) else {
             return self.pull_once(chart);
         };
@@ -90,7 +90,7 @@ impl Charts {
             let reason = format!(
                 "the version of the chart {name} changes, but --chart gives one chart for both; put {VERSION} into its path"
             );
-            doubts.insert(reason, Doubt::Pinned(version.clone()));
+            omissions.insert(reason, Omission::Pinned(version.clone()));
         }
         if !is_url {
             return (self.on_disk(filled.as_ref())).map_err(|why| format!("--chart {name}: {why}"));

@@ -9,7 +9,7 @@ use super::stand_ins::{CONTROLLER, known_homes, likely_homes, stand_ins};
 use super::tool::Tool;
 use super::values::read_value;
 use super::{Output, Renderer};
-use crate::render::job::{Capabilities, Chart, Doubts, Location, Release, text};
+use crate::render::job::{Capabilities, Chart, Location, Omissions, Release, text};
 use crate::report::secrets::Secrets;
 use crate::repository::kustomization::items;
 use crate::repository::{Revision, path, write};
@@ -24,17 +24,17 @@ impl Renderer {
         revision: &Revision,
     ) -> Result<Output, String> {
         let folder = self.folder()?;
-        let mut doubts = Doubts::new();
+        let mut omissions = Omissions::new();
         let place = folder.path().join("chart");
         let chart = match &release.chart.location {
             Location::Local(source) => {
-                self.assemble(source, &place, revision, &mut doubts, DEPENDENCY_DEPTH)?;
+                self.assemble(source, &place, revision, &mut omissions, DEPENDENCY_DEPTH)?;
                 if release.replaces_defaults && place.is_dir() {
                     write(&place.join("values.yaml"), b"")?;
                 }
                 place
             }
-            _ => self.charts.copy(&release.chart, &place, &mut doubts)?,
+            _ => self.charts.copy(&release.chart, &place, &mut omissions)?,
         };
         let run = |homes| {
             self.run_helm(
@@ -51,7 +51,7 @@ impl Renderer {
                 false => Err(error),
             }
         })?;
-        Ok(Output { text, doubts })
+        Ok(Output { text, omissions })
     }
 
     fn run_helm(
@@ -105,7 +105,7 @@ impl Renderer {
         source: &str,
         copy: &Path,
         revision: &Revision,
-        doubts: &mut Doubts,
+        omissions: &mut Omissions,
         depth: usize,
     ) -> Result<(), String> {
         let tree = &revision.tree;
@@ -133,11 +133,11 @@ impl Renderer {
             } else if let Some(relative) = url.strip_prefix("file://") {
                 let inner = path::join(source, relative)
                     .ok_or_else(|| format!("its dependency {name} is outside the repository"))?;
-                self.assemble(&inner, &place, revision, doubts, depth)?;
+                self.assemble(&inner, &place, revision, omissions, depth)?;
                 continue;
             }
             let chart = Chart::in_repository(&url, &name, &locked(dependency, &lock), false);
-            self.charts.copy(&chart, &place, doubts)?;
+            self.charts.copy(&chart, &place, omissions)?;
             if self.charts.is_overridden(&name) {
                 accept_any_version(copy, index)?;
             }

@@ -1,38 +1,10 @@
-//! One thing to render, with all that its result depends on.
+//! What the renderer is asked to render: an overlay or a release.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::variables::Variables;
-use crate::repository::kustomization;
 use crate::repository::{Revision, path};
-
-pub(crate) struct Job {
-    pub task: Task,
-    pub setting: Setting,
-    /// The files of the repository that it reads.
-    pub inputs: BTreeSet<String>,
-    /// The job that made this one's deployer, and that object.
-    pub parent: Option<Arc<super::object::Rendered>>,
-    /// The ConfigMaps and Secrets that gave it values or variables, and its chart's source.
-    pub suppliers: Vec<Arc<super::object::Rendered>>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Task {
-    /// A file of plain manifests.
-    File(String),
-    Overlay(Overlay),
-    Release(Release),
-    /// Something that cannot be rendered, for this reason.
-    Impossible {
-        reason: String,
-        /// What the deployer says about it, so that a change shows.
-        description: Value,
-    },
-}
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Overlay {
@@ -97,151 +69,34 @@ pub(crate) struct Values {
     pub file: Option<String>,
 }
 
-/// Where a job's objects go, and what is done to them on the way.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Setting {
-    /// The root, then each deployer, such as `HelmRelease ci/linux`.
-    pub via: Vec<String>,
-    /// Empty for the cluster in which the deployer runs.
-    pub cluster: String,
-    /// For objects that name none.
-    pub namespace: Option<String>,
-    pub variables: Option<Variables>,
-    /// The `labels` and `annotations` that every object gets.
-    pub metadata: Value,
-    pub doubts: Doubts,
-}
-
 /// What a rendering had to do without, by reason.
-pub(crate) type Doubts = BTreeMap<String, Doubt>;
+pub(crate) type Omissions = BTreeMap<String, Omission>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Doubt {
+pub(crate) enum Omission {
     /// Worth saying whenever the object changes. The text changes if what is missing does.
     Missing(String),
     /// Worth saying only if the text differs between the revisions.
     Pinned(String),
+    /// A variable whose value is not known. The object that the cluster gets is not the rendered
+    /// one, so it has another token.
+    Unresolved {
+        /// It changes if the hidden value does.
+        fingerprint: String,
+        /// Whether the variable is a whole value somewhere, which a pool's size would be.
+        may_be_size: bool,
+    },
 }
 
-impl Job {
-    pub fn new(revision: &Revision, task: Task, setting: Setting) -> Self {
-        Self {
-            inputs: task.inputs(revision),
-            task,
-            setting,
-            parent: None,
-            suppliers: Vec::new(),
-        }
-    }
-
-    /// This job, then the one that made its deployer, and so on.
-    pub fn chain(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |job| Some(&*job.parent.as_ref()?.job))
-    }
-
-    /// The inputs that are not to be judged by themselves. A manifest beside a chart still is.
-    pub fn takes<'j>(&'j self, revision: &'j Revision) -> impl Iterator<Item = String> {
-        let is_beside_chart = |file: &str| {
-            matches!(self.task, Task::Release(_))
-                && !self
-                    .entry()
-                    .is_some_and(|chart| is_part_of_chart(chart, file))
-                && path::name(file) != "Chart.yaml"
-                && revision.tree.looks_like_manifest(file)
-        };
-        self.inputs
-            .iter()
-            .filter(move |file| !is_beside_chart(file))
-            .cloned()
-    }
-
-    /// The templates of a chart that no release names. Helmfile, say, may give it other values.
-    pub fn unreleased_templates(&self) -> impl Iterator<Item = &String> {
-        let chart = match (&self.task, &self.parent) {
-            (Task::Release(release), None) => Some(&release.chart.location),
-            _ => None,
-        };
-        self.inputs.iter().filter(move |file| {
-            matches!(chart, Some(Location::Local(chart)) if path::below(chart, file)
-                .is_some_and(|name| name.split('/').any(|part| part == "templates")))
-        })
-    }
-
-    /// The file or directory that it starts from, if that is in the repository.
-    pub fn entry(&self) -> Option<&str> {
-        match &self.task {
-            Task::File(file) => Some(file),
-            Task::Overlay(overlay) => Some(&overlay.directory),
-            Task::Release(release) => match &release.chart.location {
-                Location::Local(chart) => Some(chart),
-                _ => release.values.last()?.file.as_deref(),
-            },
-            Task::Impossible { .. } => self.inputs.first().map(|file| &**file),
-        }
-    }
-}
-
-impl Task {
-    pub fn impossible(reason: impl Into<String>, description: &Value) -> Self {
-        Self::Impossible {
-            reason: reason.into(),
-            description: description.clone(),
-        }
-    }
-
-    pub fn inputs(&self, revision: &Revision) -> BTreeSet<String> {
-        let Revision { tree, index, .. } = revision;
-        match self {
-            Self::File(file) => BTreeSet::from([file.clone()]),
-            Self::Overlay(overlay) => (overlay.entries(revision).iter())
-                .flat_map(|entry| index.inputs(tree, entry))
-                .collect(),
-            Self::Release(release) => {
-                let mut inputs = BTreeSet::new();
-                if let Location::Local(chart) = &release.chart.location {
-                    let description = path::child(chart, "Chart.yaml");
-                    let entry = if tree.has(chart) { chart } else { &description };
-                    inputs = index.inputs(tree, entry);
-                    inputs.retain(|file| !is_extra_values(chart, file));
-                }
-                inputs.extend(release.values.iter().filter_map(|it| it.file.clone()));
-                inputs
+impl Omission {
+    pub fn may_be_size(&self) -> bool {
+        matches!(
+            self,
+            Self::Unresolved {
+                may_be_size: true,
+                ..
             }
-            Self::Impossible { .. } => BTreeSet::new(),
-        }
-    }
-}
-
-/// Whether Helm gives a file in a chart a meaning of its own.
-pub(crate) fn is_part_of_chart(chart: &str, file: &str) -> bool {
-    let first = path::below(chart, file).and_then(|name| name.split('/').next());
-    first.is_some_and(|name| {
-        ["templates", "charts", "crds", "values.yaml", "Chart.lock"].contains(&name)
-    })
-}
-
-/// Whether a file in a chart holds the values of one release, like `values-prod.yaml`.
-pub(crate) fn is_extra_values(chart: &str, file: &str) -> bool {
-    path::below(chart, file).is_some_and(|name| {
-        name.contains("values")
-            && (name.ends_with(".yaml") || name.ends_with(".yml"))
-            && name != "values.yaml"
-            && !name.starts_with("templates/")
-            && !name.starts_with("charts/")
-    })
-}
-
-impl Overlay {
-    /// The kustomizations and files that a build starts from.
-    fn entries(&self, revision: &Revision) -> Vec<String> {
-        let tree = &revision.tree;
-        let edits = Value::Object(self.edits.clone());
-        let added = kustomization::references(&edits).into_iter();
-        let added = added.filter_map(|entry| path::join(&self.directory, &entry));
-        added
-            .map(|entry| tree.kustomization_in(&entry).unwrap_or(entry))
-            .chain(tree.kustomization_in(&self.directory))
-            .collect()
+        )
     }
 }
 

@@ -12,7 +12,7 @@ use super::complaint::Given;
 use super::tool::Tool;
 use super::{Output, Renderer};
 use crate::manifest::recognise::is_remote;
-use crate::render::job::{Chart, Doubt, Doubts, Overlay, Release, Values, given, text};
+use crate::render::job::{Chart, Omission, Omissions, Overlay, Release, Values, given, text};
 use crate::report::secrets::Secrets;
 use crate::repository::kustomization::{self, items};
 use crate::repository::{Revision, path, write};
@@ -28,7 +28,7 @@ impl Renderer {
         let folder = self.folder()?;
         let own = tree.kustomization_in(&overlay.directory);
         let own = own.unwrap_or_else(|| path::child(&overlay.directory, "kustomization.yaml"));
-        let mut doubts = Doubts::new();
+        let mut omissions = Omissions::new();
         for file in inputs.iter().filter(|file| **file != own).chain([&own]) {
             let copy = folder.path().join(file);
             if !kustomization::FILE_NAMES.contains(&path::name(file)) {
@@ -55,7 +55,7 @@ impl Renderer {
                 value: fields.into(),
                 file,
                 revision,
-                doubts: &mut doubts,
+                omissions: &mut omissions,
             };
             copied.drop_plugins();
             self.inflate_charts(&mut copied, &copy, overlay)?;
@@ -75,7 +75,7 @@ impl Renderer {
         let text = tool.run(&arguments, folder.path(), || {
             private(overlay, inputs, revision)
         })?;
-        Ok(Output { text, doubts })
+        Ok(Output { text, omissions })
     }
 
     /// Puts each entry of `helmCharts` among the resources, rendered.
@@ -94,7 +94,7 @@ impl Renderer {
             let output = self.template(&release, copied.revision)?;
             let name = format!("poolwarden-chart-{index}.yaml");
             write(&copy.with_file_name(&name), output.text.as_bytes())?;
-            copied.doubts.extend(output.doubts);
+            copied.omissions.extend(output.omissions);
             let resources = items(&copied.value["resources"]).iter().cloned();
             copied.value["resources"] = resources.chain([name.into()]).collect();
         }
@@ -148,7 +148,7 @@ struct Copied<'a> {
     value: Value,
     file: &'a str,
     revision: &'a Revision,
-    doubts: &'a mut Doubts,
+    omissions: &'a mut Omissions,
 }
 
 impl Copied<'_> {
@@ -185,7 +185,7 @@ impl Copied<'_> {
                 if let Some(plugin) = plugin {
                     let kind = text(&plugin["kind"]);
                     let reason = format!("the plugin {kind} of {} is not run", self.file);
-                    self.doubts.insert(reason, Doubt::Missing(written));
+                    self.omissions.insert(reason, Omission::Missing(written));
                 }
                 plugin.is_none()
             });
@@ -203,7 +203,7 @@ impl Copied<'_> {
                 if !remote.is_empty() {
                     let reason = format!("--offline leaves out the remote {key} of {}", self.file);
                     let urls = Value::from(remote).to_string();
-                    self.doubts.insert(reason, Doubt::Missing(urls));
+                    self.omissions.insert(reason, Omission::Missing(urls));
                 }
             }
         }
@@ -223,8 +223,8 @@ impl Copied<'_> {
             Vec::from_iter(lists.flat_map(|files| files.extract_if(.., |it| is_remote(&text(it)))));
         if !remote.is_empty() {
             let reason = format!("--offline leaves out the remote files of {}", self.file);
-            self.doubts
-                .insert(reason, Doubt::Pinned(Value::from(remote).to_string()));
+            self.omissions
+                .insert(reason, Omission::Pinned(Value::from(remote).to_string()));
         }
     }
 

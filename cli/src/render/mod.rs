@@ -6,11 +6,9 @@ mod confine;
 mod helm;
 pub(crate) mod job;
 mod kustomize;
-pub(crate) mod object;
 mod stand_ins;
 mod tool;
 mod values;
-pub(crate) mod variables;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
@@ -19,7 +17,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tempfile::TempDir;
 
-use crate::render::job::{Doubts, Job, Overlay, Release, Task};
+use crate::render::job::{Omissions, Overlay, Release};
 use crate::repository::{Content, Revision};
 use charts::Charts;
 pub use tool::Limits;
@@ -28,7 +26,7 @@ pub use tool::Limits;
 #[derive(Default)]
 pub(crate) struct Output {
     pub text: String,
-    pub doubts: Doubts,
+    pub omissions: Omissions,
 }
 
 type Contents = Vec<(String, Option<Content>)>;
@@ -61,15 +59,6 @@ impl Renderer {
             overlays: Memo::default(),
             releases: Memo::default(),
         })
-    }
-
-    pub fn render(&self, job: &Job, revision: &Revision) -> Outcome {
-        match &job.task {
-            Task::File(file) => plain(file, revision).map(Arc::new),
-            Task::Overlay(overlay) => self.overlay(overlay, &job.inputs, revision),
-            Task::Release(release) => self.release(release, &job.inputs, revision),
-            Task::Impossible { reason, .. } => Err(reason.clone()),
-        }
     }
 
     /// Builds an overlay from `inputs` alone.
@@ -106,14 +95,6 @@ fn contents(files: &BTreeSet<String>, revision: &Revision) -> Contents {
 
 fn no_scratch(error: std::io::Error) -> String {
     format!("cannot make a scratch directory: {error}")
-}
-
-fn plain(file: &str, revision: &Revision) -> Result<Output, String> {
-    let text = crate::yaml::decode(&revision.tree.bytes(file)?);
-    Ok(Output {
-        text: text.map_err(|error| format!("{file}:{}: {}", error.line, error.cause))?,
-        doubts: Doubts::new(),
-    })
 }
 
 /// Computes each key's value once, also if several threads ask at the same time.

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::{Object, Report, Reviewed};
+
 /// What a report shows in place of a secret.
 const HIDDEN: char = '…';
 /// What the policy writes where it cuts a long value.
@@ -82,6 +84,49 @@ impl Secrets {
             edge.is_some_and(|edge| edge.len() == EDGE && self.0.iter().any(|it| it.contains(edge)))
         })
     }
+}
+
+impl Report {
+    /// Takes secrets out of every text that can quote an object, names included.
+    pub(crate) fn hide(&mut self, secrets: &Secrets) {
+        if secrets.0.is_empty() {
+            return;
+        }
+        let mut texts = Vec::from_iter(self.objects.iter_mut().flat_map(texts_of_verdict));
+        let others = self.disappearing.iter_mut().chain(&mut self.unguarded);
+        texts.extend(others.flat_map(names));
+        for removal in &mut self.removed {
+            texts.extend(names(&mut removal.object).chain(&mut removal.renamed_to));
+            texts.extend(removal.pools.iter_mut().map(|it| &mut it.pool));
+        }
+        for gap in &mut self.unchecked {
+            texts.extend([&mut gap.what, &mut gap.reason]);
+            texts.extend(&mut gap.command);
+        }
+        for text in texts.into_iter().chain(&mut self.notes) {
+            *text = secrets.hide(text);
+        }
+    }
+}
+
+fn names(object: &mut Object) -> impl Iterator<Item = &mut String> {
+    object.namespace.iter_mut().chain([&mut object.name])
+}
+
+fn texts_of_verdict(reviewed: &mut Reviewed) -> Vec<&mut String> {
+    let mut texts = Vec::from_iter(names(&mut reviewed.object));
+    for finding in reviewed.findings.iter_mut().map(|it| &mut it.finding) {
+        texts.extend([&mut finding.message, &mut finding.path]);
+        texts.extend(&mut finding.help);
+    }
+    for entry in &mut reviewed.forecast {
+        texts.push(&mut entry.pool);
+        texts.extend(entry.fields.iter_mut().chain(entry.upstream.values_mut()));
+    }
+    texts.extend(reviewed.pools.iter_mut().map(|it| &mut it.pool));
+    texts.extend(reviewed.approval.iter_mut().map(|it| &mut it.command));
+    texts.extend(reviewed.origin.iter_mut().flat_map(|it| &mut it.via));
+    texts
 }
 
 /// Whether a value can be part of a longer word by chance, as `runner` is of `runners`.

@@ -6,6 +6,17 @@ use serde_json::Value;
 pub(crate) const FILE_NAMES: [&str; 3] =
     ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
+pub(crate) fn is_file_name(file: &str) -> bool {
+    FILE_NAMES.contains(&file.rsplit('/').next().unwrap_or_default())
+}
+
+/// Kustomize reads a key in any case.
+fn field<'v>(value: &'v Value, key: &str) -> &'v Value {
+    let mut fields = value.as_object().into_iter().flatten();
+    let found = fields.find(|(name, _)| name.eq_ignore_ascii_case(key));
+    found.map_or(&Value::Null, |(_, value)| value)
+}
+
 pub(crate) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
@@ -13,9 +24,9 @@ pub(crate) fn items(value: &Value) -> &[Value] {
 /// The files that hold parts of objects, which must never be judged as whole ones.
 pub(crate) fn patches(kustomization: &Value) -> impl Iterator<Item = &str> {
     let by_path = (["patches", "patchesJson6902"].into_iter())
-        .flat_map(|key| items(&kustomization[key]))
-        .filter_map(|patch| patch["path"].as_str().or(patch.as_str()));
-    let merges = items(&kustomization["patchesStrategicMerge"]).iter();
+        .flat_map(|key| items(field(kustomization, key)))
+        .filter_map(|patch| field(patch, "path").as_str().or(patch.as_str()));
+    let merges = items(field(kustomization, "patchesStrategicMerge")).iter();
     (by_path.chain(merges.filter_map(Value::as_str))).filter(|entry| !is_inline(entry))
 }
 
@@ -30,7 +41,7 @@ pub(crate) const RESOURCE_LISTS: [&str; 3] = ["resources", "bases", "components"
 pub(crate) const PLUGIN_LISTS: [&str; 3] = ["generators", "transformers", "validators"];
 
 fn strings<'v>(value: &'v Value, keys: &'v [&str]) -> impl Iterator<Item = &'v str> {
-    let values = keys.iter().map(|key| &value[key]);
+    let values = keys.iter().map(|key| field(value, key));
     let entries = values.flat_map(|value| items(value).iter().chain([value]));
     (entries.filter_map(Value::as_str)).filter(|entry| !entry.is_empty() && !is_inline(entry))
 }
@@ -46,16 +57,16 @@ pub(crate) fn references(kustomization: &Value) -> Vec<String> {
         .chain(strings(kustomization, &["crds", "configurations"]))
         .chain(plugins(kustomization))
         .chain(patches(kustomization))
-        .chain(kustomization["openapi"]["path"].as_str());
+        .chain(field(field(kustomization, "openapi"), "path").as_str());
     let mut found = Vec::from_iter(listed.map(str::to_owned));
     for key in ["configMapGenerator", "secretGenerator", "replacements"] {
         found.extend(
-            items(&kustomization[key])
+            items(field(kustomization, key))
                 .iter()
                 .flat_map(plugin_references),
         );
     }
-    for chart in items(&kustomization["helmCharts"]) {
+    for chart in items(field(kustomization, "helmCharts")) {
         found.extend(values_files(chart).map(str::to_owned));
         found.push(chart_directory(kustomization, chart));
     }
@@ -68,7 +79,7 @@ pub(crate) fn plugin_references(configuration: &Value) -> Vec<String> {
     // An entry of `files` can be `key=path`.
     let paths = strings(configuration, &keys)
         .map(|entry| entry.split_once('=').map_or(entry, |(_, path)| path));
-    let nested = items(&configuration["replacements"]).iter();
+    let nested = items(field(configuration, "replacements")).iter();
     (paths.map(str::to_owned))
         .chain(nested.flat_map(plugin_references))
         .collect()
@@ -81,12 +92,15 @@ pub(crate) fn values_files(chart: &Value) -> impl Iterator<Item = &str> {
 
 /// Where kustomize looks for an entry of `helmCharts` before it pulls that.
 pub(crate) fn chart_directory(kustomization: &Value, chart: &Value) -> String {
-    let home = kustomization["helmGlobals"]["chartHome"].as_str();
+    let home = field(field(kustomization, "helmGlobals"), "chartHome").as_str();
     let (home, name) = (
         home.unwrap_or("charts"),
-        chart["name"].as_str().unwrap_or("?"),
+        field(chart, "name").as_str().unwrap_or("?"),
     );
-    match (chart["repo"].as_str(), chart["version"].as_str()) {
+    match (
+        field(chart, "repo").as_str(),
+        field(chart, "version").as_str(),
+    ) {
         (Some(_), Some(version)) => format!("{home}/{name}-{version}/{name}"),
         _ => format!("{home}/{name}"),
     }

@@ -7,73 +7,59 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::git::Git;
-use super::path;
+use super::files::lossy_text;
+use super::git::{Git, GitPath};
+use super::{kustomization, path};
 use crate::manifest::source::{InputError, Source};
-use crate::repository::files::lossy_text;
-use crate::repository::kustomization;
 use crate::yaml::AliasReserve;
+
+pub(super) const SUBMODULE: &str = "it is a submodule, and diff does not look into those";
+pub(super) const NOT_FETCHED: &str = "this clone lacks its content, and Git could not fetch it";
 
 /// Where a file's bytes are. Two files with equal contents here have equal bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Content {
-    /// The same in both revisions. The id serves where a sparse checkout lacks the file.
-    Shared {
-        path: String,
-        id: String,
-    },
-    Committed {
-        id: String,
-    },
-    Edited {
-        path: String,
-    },
+    /// The same in both revisions, and read from the disk if it is there.
+    Shared { path: GitPath, id: String },
+    /// Only in Git's store.
+    Committed { id: String },
+    /// Only on the disk.
+    Edited { path: GitPath },
+    /// An edit that is tried out without being written.
+    Draft(Arc<[u8]>),
+    /// Something is there, such as a submodule. The version changes when it does.
+    Unreadable { reason: String, version: String },
 }
+
+impl Content {
+    pub fn is_submodule(&self) -> bool {
+        matches!(self, Self::Unreadable { reason, .. } if reason == SUBMODULE)
+    }
+}
+
+pub(super) type Files = BTreeMap<String, Content>;
 
 /// A revision's files by path. Links that stay within the repository stand for their targets.
 pub(crate) struct Tree {
-    git: Arc<Git>,
-    reserve: AliasReserve,
-    files: BTreeMap<String, Content>,
+    pub(super) git: Arc<Git>,
+    pub(super) reserve: AliasReserve,
+    pub(super) files: Files,
+}
+
+/// The entry of this path, or all the entries below it.
+pub(super) fn within<'m, T>(
+    entries: &'m BTreeMap<String, T>,
+    path: &str,
+) -> impl Iterator<Item = (&'m String, &'m T)> + use<'m, T> {
+    let prefix = match path {
+        "" => String::new(),
+        _ => format!("{path}/"),
+    };
+    let below = (entries.range(prefix.clone()..)).take_while(move |it| it.0.starts_with(&prefix));
+    entries.get_key_value(path).into_iter().chain(below)
 }
 
 impl Tree {
-    /// `links` has each link's path and the text that it holds.
-    pub(super) fn new(
-        git: Arc<Git>,
-        reserve: AliasReserve,
-        files: BTreeMap<String, Content>,
-        links: &BTreeMap<String, String>,
-    ) -> Self {
-        /// A link may lead to another. A fixed depth keeps a loop from growing for ever.
-        const DEPTH: usize = 3;
-        let mut tree = Self {
-            git,
-            reserve,
-            files,
-        };
-        for _ in 0..DEPTH {
-            let aliases = links
-                .iter()
-                .flat_map(|(link, text)| tree.aliases(link, text));
-            tree.files.extend(Vec::from_iter(aliases));
-        }
-        tree
-    }
-
-    fn aliases(&self, link: &str, text: &str) -> Vec<(String, Content)> {
-        let target = path::join(path::parent(link), text)
-            .filter(|target| !text.starts_with('/') && path::below(target, link).is_none());
-        let Some(target) = target else {
-            return Vec::new();
-        };
-        let alias = |file: &str| {
-            let rest = file.strip_prefix(&target)?;
-            Some((format!("{link}{rest}"), self.files.get(file)?.clone()))
-        };
-        self.within(&target).filter_map(alias).collect()
-    }
-
     pub fn content(&self, file: &str) -> Option<&Content> {
         self.files.get(file)
     }
@@ -84,15 +70,17 @@ impl Tree {
 
     /// The file of this path, or all the files below it.
     pub fn within<'t>(&'t self, path: &str) -> impl Iterator<Item = &'t str> + use<'t> {
-        let itself = self.files.get_key_value(path);
-        let prefix = path::child(path, "");
-        let below = (self.files.range(prefix.clone()..))
-            .take_while(move |(file, _)| file.starts_with(&prefix));
-        itself.into_iter().chain(below).map(|(file, _)| &**file)
+        within(&self.files, path).map(|(file, _)| &**file)
     }
 
     pub fn exists(&self, path: &str) -> bool {
         self.within(path).next().is_some()
+    }
+
+    /// The submodule, or other unreadable entry, that a path is or lies in.
+    pub fn unreadable_at<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path::ancestors(path)
+            .find(|it| matches!(self.content(it), Some(Content::Unreadable { .. })))
     }
 
     pub fn kustomization_in(&self, directory: &str) -> Option<String> {
@@ -105,21 +93,41 @@ impl Tree {
         self.has(&path::child(directory, "Chart.yaml"))
     }
 
-    /// Whether a deployer would take the file, among values and other data.
-    pub fn looks_like_manifest(&self, file: &str) -> bool {
-        self.text(file)
-            .is_ok_and(|it| it.contains("apiVersion") && it.contains("kind"))
+    /// Where a chart's dependencies come from. Old charts list them in a file of their own.
+    pub fn dependency_urls(&self, chart: &str) -> Vec<String> {
+        let read = |name| self.value(&path::child(chart, name));
+        let description = read("requirements.yaml").or_else(|_| read("Chart.yaml"));
+        let description = description.unwrap_or_default();
+        let dependencies = kustomization::items(&description["dependencies"]).iter();
+        let urls = dependencies.filter_map(|it| it["repository"].as_str());
+        urls.map(str::to_owned).collect()
+    }
+
+    /// The directories of the charts that hold a file, the innermost first.
+    pub fn charts_around<'f>(&self, file: &'f str) -> impl Iterator<Item = &'f str> {
+        path::ancestors(path::parent(file)).filter(|directory| self.is_chart(directory))
+    }
+
+    /// Whether a deployer would take the file, among values and other data. One that cannot be
+    /// read may be a manifest too.
+    pub fn may_be_manifest(&self, file: &str) -> bool {
+        (self.text(file)).map_or(true, |it| it.contains("apiVersion") && it.contains("kind"))
     }
 
     pub fn bytes(&self, file: &str) -> Result<Vec<u8>, String> {
-        let on_disk = |path: &str| fs::read(self.git.root.join(path)).ok();
+        let on_disk = |path: &GitPath| {
+            fs::read(self.git.root.join(path.on_disk())).map_err(|error| error.to_string())
+        };
+        let stored = |id| self.git.blob(id).ok_or(NOT_FETCHED.to_owned());
         let bytes = match self.files.get(file) {
             None => return Err(format!("{file} is not in the repository")),
-            Some(Content::Shared { path, id }) => on_disk(path).or_else(|| self.git.blob(id)),
-            Some(Content::Committed { id }) => self.git.blob(id),
+            Some(Content::Shared { path, id }) => on_disk(path).or_else(|_| stored(id)),
+            Some(Content::Committed { id }) => stored(id),
             Some(Content::Edited { path }) => on_disk(path),
+            Some(Content::Draft(bytes)) => Ok(bytes.to_vec()),
+            Some(Content::Unreadable { reason, .. }) => Err(reason.clone()),
         };
-        bytes.ok_or_else(|| format!("{file} cannot be read"))
+        bytes.map_err(|reason| format!("{file} cannot be read: {reason}"))
     }
 
     pub fn text(&self, file: &str) -> Result<String, String> {
@@ -137,7 +145,12 @@ impl Tree {
 
     /// A file's first document.
     pub fn value(&self, file: &str) -> Result<Value, String> {
-        let source = self.source(file)?;
+        self.value_in(file, &self.bytes(file)?)
+    }
+
+    /// The first document of some YAML. An error calls the text `name`.
+    pub fn value_in(&self, name: &str, bytes: &[u8]) -> Result<Value, String> {
+        let source = self.parse(name, bytes).map_err(|error| error.to_string())?;
         let root = source.stream.roots().next();
         Ok(root.map(|root| root.to_value()).unwrap_or_default())
     }

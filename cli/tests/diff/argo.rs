@@ -105,7 +105,7 @@ fn what_only_argo_cd_can_render_is_named() {
             "source: {path: elsewhere, targetRevision: v1}",
             "v1}",
             "v2}",
-            2,
+            0,
             "not in this repository",
         ),
         (
@@ -116,11 +116,11 @@ fn what_only_argo_cd_can_render_is_named() {
             "another Git revision",
         ),
         (
-            "template: {spec: {source: {path: ci}}}",
-            "Application",
-            "ApplicationSet",
-            2,
-            "cannot render this kind",
+            "source: {path: ci, directory: {recurse: true}}",
+            "recurse: true",
+            "recurse: true, novel: 1",
+            0,
+            "does not apply directory.novel",
         ),
     ] {
         let repo = Repo::new(&[

@@ -2,7 +2,7 @@
 
 use crate::support::{Repo, release};
 
-fn kustomization(name: &str, path: &str, rest: &str) -> String {
+pub fn kustomization(name: &str, path: &str, rest: &str) -> String {
     format!(
         "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: {name}, namespace: flux-system}}\nspec:\n  path: {path}\n  sourceRef: {{kind: GitRepository, name: flux-system}}\n{rest}"
     )

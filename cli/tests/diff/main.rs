@@ -2,15 +2,24 @@
 
 #![cfg(unix)]
 
+mod application_sets;
 mod approve;
 mod argo;
+mod argo_sources;
 mod chart_values;
 mod charts;
 mod confinement;
 mod flux;
+mod flux_sources;
+mod flux_variables;
+mod full_render;
 mod manifests;
+mod other_tools;
+mod own_charts;
+mod property;
 mod registry;
 mod support;
 mod tools;
+mod unreadable;
 mod verdicts;
 mod workflows;

@@ -72,6 +72,14 @@ impl Repo {
         repo
     }
 
+    /// Commits these files, and the test's chart as `chart`.
+    pub fn with_chart(files: &[(&str, &str)]) -> Self {
+        let repo = Self::new(files);
+        repo.add_chart("chart");
+        repo.commit();
+        repo
+    }
+
     pub fn beside(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -227,6 +235,15 @@ impl Run {
             (self.status, self.unchecked(), self.list("disappearing")),
             (0, vec![], vec![])
         );
+    }
+
+    /// Everything was judged, and one object gets this image.
+    #[track_caller]
+    pub fn rolls_to(&self, image: &str) {
+        let findings = self.json()["objects"][0]["findings"].to_string();
+        let is_shown = findings.contains(&format!("-> {image}"));
+        assert!(is_shown && self.replaced().len() == 1, "{self:?}");
+        assert_eq!((self.status, self.unchecked()), (0, vec![]));
     }
 
     /// Exactly one thing is unchecked, and its line starts and goes on like this.

@@ -1,23 +1,28 @@
 //! Judges a working tree against a Git revision.
 //!
-//! The work has four stages, each in a module of its own:
-//!
 //! 1. `repository` lists both revisions, and finds which files refer to which.
-//! 2. `walk` starts at the roots that lead to a change, and follows what they deploy. `forms`
-//!    turns each object of Flux or Argo CD into jobs, and `render` runs those.
-//! 3. A job that is the same in both revisions is dropped before it runs.
-//! 4. `judge` pairs the objects that remain, and finds the lines that were edited.
+//! 2. `forms` renders what leads to a changed file, and names what it cannot render.
+//! 3. `judge` pairs the rendered objects, has the policy assess those that differ, and finds the
+//!    lines that were edited.
 
+mod edits;
 mod judge;
+mod pairing;
+mod places;
+mod unresolved;
+mod writes;
 
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::PathBuf;
 
 use crate::admission::{Inputs, assess};
-use crate::forms::roots::Selection;
-use crate::forms::walk::Walker;
+use crate::forms::{
+    self,
+    engine::{self, GivenValues, Options, Scope, Selection},
+};
 use crate::manifest::change::Change;
+use crate::render::job::Capabilities;
 use crate::render::{Limits, Renderer};
 use crate::report::Report;
 use crate::repository::files::Files;
@@ -35,12 +40,22 @@ pub struct Diff {
     pub charts: BTreeMap<String, String>,
     /// Values for the `${NAME}` that the repository does not define.
     pub variables: BTreeMap<String, String>,
+    /// Values files for the charts that no release names.
+    pub values: Vec<PathBuf>,
+    /// Arguments of Helm's `--set` for those charts.
+    pub parameters: Vec<String>,
+    /// The cluster's version, where the repository does not give it.
+    pub kube_version: Option<String>,
+    /// The APIs that the cluster serves, where the repository does not give them.
+    pub api_versions: Vec<String>,
+    /// By path from the root, bytes that stand in for a file of the working tree.
+    pub drafts: BTreeMap<String, Vec<u8>>,
     /// What `helm` and `kustomize` may do.
     pub limits: Limits,
 }
 
 impl Diff {
-    /// The top of the working tree, from which the files in an report are named.
+    /// The top of the working tree, from which the files in a report are named.
     ///
     /// # Errors
     /// The current directory is in no Git working tree.
@@ -69,16 +84,31 @@ impl Diff {
         files: &Files,
         judge: impl FnOnce(Vec<Change<'_>>) -> Result<Report, Box<dyn Error>>,
     ) -> Result<Report, Box<dyn Error>> {
-        let repository = Repository::open(&self.base, files)?;
-        let selection = Selection::new(&repository, &self.paths, &files.excluded)?;
-        let walker = Walker {
-            repository: &repository,
-            renderer: Renderer::new(&self.charts, self.limits, &self.root()?)?,
-            selection,
-            files,
-            options: self,
+        let repository = Repository::open(&self.base, files, &self.drafts, forms::reads)?;
+        let values = self
+            .values
+            .iter()
+            .map(|it| GivenValues::read(it, &repository));
+        let options = Options {
+            charts: &self.charts,
+            variables: &self.variables,
+            values: values.collect::<Result<_, _>>()?,
+            parameters: &self.parameters,
+            capabilities: Capabilities {
+                kube_version: self.kube_version.clone(),
+                api_versions: self.api_versions.clone(),
+            },
             namespace: inputs.namespace.as_deref(),
+            selection: Selection::new(&repository, &self.paths, &files.excluded)?,
+            kinds: &files.kinds,
         };
-        judge::assess(&files.kinds, &repository, walker.run(), judge)
+        let scope = Scope {
+            repository: &repository,
+            revision: &repository.new,
+            options: &options,
+        };
+        let renderer = Renderer::new(&self.charts, self.limits, &self.root()?)?;
+        let rendered = engine::compare(scope, &renderer);
+        judge::assess(&files.kinds, &repository, rendered, judge)
     }
 }

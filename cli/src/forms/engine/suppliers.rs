@@ -6,17 +6,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde_json::Value;
 
 use super::walk::Walker;
+use super::{Rendered, Scope};
+use crate::render::Renderer;
 use crate::render::job::{given, text};
-use crate::render::object::Rendered;
 use crate::repository::kustomization::items;
-use crate::repository::{Index, Revision};
+use crate::repository::{Facts, Index};
 
 type ByKindAndName = HashMap<(String, String), Vec<Arc<Rendered>>>;
 
 /// The suppliers of one revision. They are rendered when they are first asked for.
 pub(crate) struct Suppliers<'a> {
-    pub walker: &'a Walker<'a>,
-    pub revision: &'a Revision,
+    pub scope: Scope<'a>,
+    pub renderer: &'a Renderer,
     /// The names of those that differ between the revisions.
     changed: &'a BTreeSet<String>,
     /// The way to a supplier can need others. Those are sought only nearby, so that it ends.
@@ -25,14 +26,10 @@ pub(crate) struct Suppliers<'a> {
 }
 
 impl<'a> Suppliers<'a> {
-    pub fn new(
-        walker: &'a Walker<'a>,
-        revision: &'a Revision,
-        changed: &'a BTreeSet<String>,
-    ) -> Self {
+    pub fn new(scope: Scope<'a>, renderer: &'a Renderer, changed: &'a BTreeSet<String>) -> Self {
         Self {
-            walker,
-            revision,
+            scope,
+            renderer,
             changed,
             may_search: true,
             found: Mutex::default(),
@@ -91,29 +88,38 @@ impl<'a> Suppliers<'a> {
         } else if !self.may_search || name.is_empty() {
             return Vec::new();
         }
-        let index = &self.revision.index;
-        let files = index
-            .suppliers_naming(name)
-            .filter(|file| self.defines(file, kind, name));
-        let reach = Index::reach(&[index], files.map(str::to_owned));
-        let nearby = Self {
-            may_search: false,
-            ..Self::new(self.walker, self.revision, self.changed)
+        let index = self.scope.index();
+        let files = index.files().filter(|it| self.defines(*it, kind, name));
+        let nearby = Walker {
+            reach: &Index::reach(&[index], files.map(|(file, _)| file.to_owned())),
+            suppliers: Suppliers {
+                may_search: false,
+                ..Self::new(self.scope, self.renderer, self.changed)
+            },
         };
-        let mut objects = self.walker.explore(&reach, &nearby).objects;
+        let mut objects = nearby.explore().objects;
         objects.retain(|it| (it.kind(), it.name()) == (kind, name));
         found().insert(key, objects.clone());
         objects
     }
 
-    fn defines(&self, file: &str, kind: &str, name: &str) -> bool {
-        let Ok(source) = self.revision.tree.source(file) else {
-            return false;
+    fn defines(&self, (file, facts): (&str, &Facts), kind: &str, name: &str) -> bool {
+        let generators = match kind {
+            "Secret" => "secretGenerator",
+            _ => "configMapGenerator",
         };
-        let generators = if kind == "Secret" {
-            "secretGenerator"
-        } else {
-            "configMapGenerator"
+        // Every release that refers to the supplier has its name too, and need not be parsed.
+        let text = &facts.text;
+        let has_api = match kind {
+            "ConfigMap" | "Secret" => {
+                let mut versions = text.match_indices("v1");
+                text.contains(generators) || versions.any(|(at, _)| !text[..at].ends_with('/'))
+            }
+            _ => text.contains("source.toolkit.fluxcd.io"),
+        };
+        let source = (has_api && text.contains(name)).then(|| self.scope.tree().source(file));
+        let Some(Ok(source)) = source else {
+            return false;
         };
         source.stream.roots().map(|root| root.to_value()).any(|it| {
             (it["kind"] == kind && it["metadata"]["name"] == name)

@@ -1,25 +1,18 @@
 //! Turns what differs between the revisions into changes, and ties their verdicts to the files.
 
-mod edits;
-mod gaps;
-mod pairing;
-mod places;
-mod writes;
-
 use std::collections::{HashMap, HashSet};
 use std::error::Error;
+use std::sync::Arc;
 
-use crate::forms::walk::{Side, Sides};
+use super::pairing::{self, Pairing, identity};
+use super::places::Places;
+use super::unresolved;
+use super::writes::{Bystanders, Write};
+use crate::forms::engine::{self, Gap, Rendered, Role, Subject, Task, omissions_worth_saying};
 use crate::manifest::change::Change;
 use crate::manifest::kinds::Kinds;
-use crate::render::job::Task;
-use crate::render::object::{Rendered, Role};
 use crate::report::{Cause, Place, Report, Unchecked};
 use crate::repository::{Repository, path};
-use gaps::{Failed, gap};
-use pairing::{Pairing, identity};
-use places::Places;
-use writes::{Bystanders, Write};
 
 /// What is gathered from the paired objects before anything is judged.
 struct Comparison<'a> {
@@ -34,14 +27,10 @@ struct Comparison<'a> {
 pub(crate) fn assess(
     kinds: &Kinds,
     repository: &Repository,
-    sides: Sides,
+    rendered: engine::Comparison,
     judge: impl FnOnce(Vec<Change<'_>>) -> Result<Report, Box<dyn Error>>,
 ) -> Result<Report, Box<dyn Error>> {
-    let failed = Failed::new(&sides);
-    let pairing = pairing::pair(
-        comparable(&sides.old, &failed),
-        comparable(&sides.new, &failed),
-    );
+    let pairing = pairing::pair(comparable(&rendered.old), comparable(&rendered.new));
     let mut comparison = Comparison {
         kinds,
         repository,
@@ -61,13 +50,14 @@ pub(crate) fn assess(
         ..
     } = comparison;
 
-    let bystanders = Bystanders::of(&writes, &sides.new, repository);
+    let bystanders = Bystanders::of(&writes, &rendered.new, repository);
     let changes = writes.iter().map(Write::change).chain(bystanders.changes());
     let mut report = judge(changes.collect())?;
     for reviewed in &mut report.objects {
         let Write {
             old, new, origin, ..
         } = &writes[reviewed.change];
+        unresolved::withhold(reviewed, [*old, *new]);
         if let Some(new) = new {
             places.relocate(reviewed, *old, new, origin);
         }
@@ -75,20 +65,45 @@ pub(crate) fn assess(
 
     let gaps = &mut report.unchecked;
     gaps.extend(unchecked);
-    gaps.extend(gaps::failures(&sides, repository, kinds, &mut places));
-    gaps.extend(gaps::blind_spots(&sides, repository, &mut places));
-    gaps.extend(sides.unread.iter().cloned());
+    gaps.extend((rendered.gaps.into_iter()).map(|gap| placed(gap, repository, &mut places)));
     let mut seen = HashSet::new();
     gaps.retain(|it| seen.insert((it.what.clone(), it.place(), it.reason.clone())));
     report.notes.extend(notes);
     report.notes.extend(repository.notes.iter().cloned());
+    report.hide(&rendered.secrets);
     Ok(report)
 }
 
-fn comparable<'s>(side: &'s Side, failed: &Failed<'_>) -> Vec<&'s Rendered> {
-    let objects = side.objects.iter().map(|object| &**object);
-    let relevant = objects.filter(|it| matches!(it.role, Role::Guarded | Role::Lookalike(_)));
-    relevant.filter(|it| !failed.covers(it)).collect()
+fn comparable(objects: &[Arc<Rendered>]) -> Vec<&Rendered> {
+    let objects = objects.iter().map(|object| &**object);
+    objects.filter(|it| it.is_comparable()).collect()
+}
+
+fn gap(cause: Cause, what: String, place: &Place, reason: impl Into<String>) -> Unchecked {
+    Unchecked {
+        line: Some(place.line),
+        ..Unchecked::new(cause, what, &place.file, reason)
+    }
+}
+
+fn placed(gap: Gap, repository: &Repository, places: &mut Places<'_>) -> Unchecked {
+    let (what, file, line) = match gap.subject {
+        Subject::File { what, file } => (what.into(), file, None),
+        Subject::Job { job, is_base } => {
+            let revision = if is_base {
+                &repository.old
+            } else {
+                &repository.new
+            };
+            let Place { file, line, .. } = places.of_job(revision, &job);
+            (job.what.clone(), file, job.parent.as_ref().map(|_| line))
+        }
+    };
+    Unchecked {
+        line,
+        command: gap.command,
+        ..Unchecked::new(gap.cause, what, &file, gap.reason)
+    }
 }
 
 impl<'a> Comparison<'a> {
@@ -96,17 +111,18 @@ impl<'a> Comparison<'a> {
         let (mut unchanged, mut has_guessed_names) = (0, false);
         for &(old, new) in &pairing.pairs {
             let is_same = old.is_some_and(|old| old.value == new.value);
-            if is_same && old.is_some_and(|old| old.doubts == new.doubts) {
+            if is_same && old.is_some_and(|old| old.omissions == new.omissions) {
                 unchanged += usize::from(self.has_pools(new));
                 continue;
             }
             let place = self.places.of_object(&self.repository.new, new);
-            let reasons = gaps::doubts(old.map(|old| &old.doubts), &new.doubts);
+            let reasons = omissions_worth_saying(old.map(|old| &old.omissions), &new.omissions);
             if self.has_pools(new) {
-                let doubt = |reason| gap(Cause::PartlyRendered, new.title(), &place, reason);
-                self.unchecked.extend(reasons.into_iter().map(doubt));
+                let omission = |reason| gap(Cause::PartlyRendered, new.title(), &place, reason);
+                self.unchecked.extend(reasons.into_iter().map(omission));
             }
-            if is_same {
+            let value = unresolved::without_guessed_sizes(old, new);
+            if old.is_some_and(|old| old.value == value) {
                 continue;
             }
             has_guessed_names |=
@@ -116,7 +132,7 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             let origin = self.places.origin(&self.repository.new, new);
-            match Write::new(old, Some(new), origin) {
+            match Write::new(old, Some((new, &value)), origin) {
                 Ok(write) => self.writes.push(write),
                 Err(error) => (self.unchecked).push(gap(
                     Cause::RenderFailed,

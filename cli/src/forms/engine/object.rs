@@ -7,12 +7,15 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
-use super::Output;
-use super::job::{Doubts, Job, Task, given, text};
+use super::{Job, Scope, Task};
+use crate::forms::form_of;
 use crate::manifest::kinds::Kinds;
-use crate::manifest::recognise::{self, Deployer};
+use crate::manifest::recognise;
 use crate::manifest::source::{InputError, Manifest};
-use crate::repository::{Revision, path};
+use crate::render::Output;
+use crate::render::job::{Omissions, given, text};
+use crate::report::secrets::Secrets;
+use crate::repository::path;
 
 /// Where kustomize says an object came from.
 const ORIGIN: &str = "config.kubernetes.io/origin";
@@ -24,7 +27,9 @@ pub(crate) struct Rendered {
     pub job: Arc<Job>,
     /// The file with its own document, unless a chart made it.
     pub file: Option<String>,
-    pub doubts: Doubts,
+    pub omissions: Omissions,
+    /// The values in it that came from a Secret.
+    pub secrets: Secrets,
     /// The suppliers that the same job gave.
     siblings: Arc<OnceLock<Vec<Weak<Rendered>>>>,
 }
@@ -32,7 +37,8 @@ pub(crate) struct Rendered {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Role {
     Guarded,
-    Deployer(Deployer),
+    /// Some form deploys from it.
+    Deployer,
     /// It looks like a guarded object, for this reason.
     Lookalike(String),
     /// It matters only if something looks it up.
@@ -62,6 +68,11 @@ impl Rendered {
             Some(namespace) => format!("{} {namespace}/{}", self.kind(), self.name()),
             None => format!("{} {}", self.kind(), self.name()),
         }
+    }
+
+    /// Whether a change of it is judged or named.
+    pub fn is_comparable(&self) -> bool {
+        matches!(self.role, Role::Guarded | Role::Lookalike(_))
     }
 
     /// Whether Flux can look it up by name.
@@ -109,12 +120,12 @@ fn is_supplier(group: &str, kind: &str) -> bool {
 }
 
 /// Reads a job's output, and does to it what its deployer would.
-pub(crate) fn read(
+pub(super) fn read(
     job: &Arc<Job>,
     output: &Output,
-    revision: &Revision,
-    kinds: &Kinds,
+    scope: Scope<'_>,
 ) -> Result<Vec<Arc<Rendered>>, String> {
+    let (revision, kinds) = (scope.revision, scope.options.kinds);
     let name = match &job.task {
         Task::File(file) => file,
         _ => "the output",
@@ -122,10 +133,15 @@ pub(crate) fn read(
     let parse = |text: &str| revision.tree.parse(name, text.as_bytes());
     let siblings = Arc::new(OnceLock::new());
     let mut objects = Vec::new();
-    let mut read_document = |text: &str, mut doubts: Doubts, may_substitute: bool| {
+    let mut read_document = |text: &str, mut omissions: Omissions, may_substitute: bool| {
         let variables = job.setting.variables.as_ref().filter(|_| may_substitute);
-        let substituted = variables.map(|variables| variables.substitute(text, &mut doubts));
-        let source = [parse(substituted.as_deref().unwrap_or(text))?];
+        let substituted = variables.map(|variables| variables.substitute(text));
+        let source = [parse(substituted.as_ref().map_or(text, |it| &it.text))?];
+        let mut secrets = job.setting.secrets.clone();
+        if let Some(substituted) = substituted {
+            omissions.extend(substituted.omissions);
+            secrets.extend(&substituted.secrets);
+        }
         for manifest in Manifest::all_in(&source)? {
             kinds.check_spelling(&manifest)?;
             let Some(role) = role(&manifest, kinds) else {
@@ -137,21 +153,22 @@ pub(crate) fn read(
                 value,
                 role,
                 job: job.clone(),
-                doubts: doubts.clone(),
+                omissions: omissions.clone(),
+                secrets: secrets.clone(),
                 siblings: siblings.clone(),
             }));
         }
         Ok::<(), InputError>(())
     };
-    let mut doubts = job.setting.doubts.clone();
-    doubts.extend(output.doubts.clone());
+    let mut omissions = job.setting.omissions.clone();
+    omissions.extend(output.omissions.clone());
     let outcome = match &job.task {
-        // Each document has doubts of its own. Kustomize writes the separators in just this way.
+        // Each document has omissions of its own. Kustomize writes the separators in just this way.
         Task::Overlay(_) => output.text.split("\n---\n").try_for_each(|text| {
             let is_exempt = text.contains(&format!("{SUBSTITUTE}: disabled"));
-            read_document(&format!("{text}\n"), doubts.clone(), !is_exempt)
+            read_document(&format!("{text}\n"), omissions.clone(), !is_exempt)
         }),
-        _ => read_document(&output.text, doubts, true),
+        _ => read_document(&output.text, omissions, true),
     };
     outcome.map_err(|error| match job.task {
         Task::File(_) => error.to_string(),
@@ -166,8 +183,8 @@ fn role(manifest: &Manifest<'_>, kinds: &Kinds) -> Option<Role> {
     let (group, kind) = (manifest.group(), manifest.kind);
     if kinds.guards(manifest) {
         Some(Role::Guarded)
-    } else if let Some(deployer) = Deployer::of(group, kind) {
-        Some(Role::Deployer(deployer))
+    } else if form_of(group, kind).is_some() {
+        Some(Role::Deployer)
     } else if is_supplier(group, kind) || (group, kind) == ("", "Namespace") {
         Some(Role::Context)
     } else {
@@ -198,6 +215,7 @@ fn as_deployed(manifest: &Manifest<'_>, job: &Job, kinds: &Kinds) -> Value {
 fn take_origin(value: &mut Value, job: &Job) -> Option<String> {
     let directory = match &job.task {
         Task::File(file) => return Some(file.clone()),
+        Task::Generated(_) => return job.parent.as_ref()?.file.clone(),
         Task::Overlay(overlay) => &overlay.directory,
         _ => return None,
     };

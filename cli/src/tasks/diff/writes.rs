@@ -1,15 +1,15 @@
 //! Rendered objects as the changes that the policy judges, and as what its lookups find.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::{ptr, slice};
 
 use poolwarden::lookup::Resource;
+use serde_json::Value;
 
-use crate::forms::walk::Side;
+use crate::forms::engine::{Job, Rendered, Task};
 use crate::manifest::change::Change;
 use crate::manifest::source::{InputError, Manifest, Source};
-use crate::render::job::{Job, Task};
-use crate::render::object::Rendered;
 use crate::report::Origin;
 use crate::repository::{Repository, Revision, path};
 
@@ -23,14 +23,17 @@ pub(super) struct Write<'a> {
 }
 
 impl<'a> Write<'a> {
+    /// The new object comes with the value that is judged for it.
+    ///
     /// # Errors
     /// The API server would not take the object.
     pub fn new(
         old: Option<&'a Rendered>,
-        new: Option<&'a Rendered>,
+        new: Option<(&'a Rendered, &Value)>,
         origin: Origin,
     ) -> Result<Self, InputError> {
-        let [before, after] = [old, new].map(|side| side.map(source).transpose());
+        let (new, value) = new.unzip();
+        let [before, after] = [old.map(|it| &it.value), value].map(|it| it.map(source).transpose());
         let sources = [before?, after?];
         for source in sources.iter().flatten() {
             let manifests = Manifest::all_in(slice::from_ref(source))?;
@@ -65,7 +68,7 @@ impl<'a> Write<'a> {
 pub(super) struct Bystanders<'a>(Vec<(Source, &'a Job)>);
 
 impl<'a> Bystanders<'a> {
-    pub fn of(writes: &[Write<'a>], side: &'a Side, repository: &Repository) -> Self {
+    pub fn of(writes: &[Write<'a>], objects: &'a [Arc<Rendered>], repository: &Repository) -> Self {
         let environments = HashSet::<_>::from_iter(writes.iter().map(|it| environment(it.job())));
         let written =
             HashSet::<_>::from_iter(writes.iter().flat_map(|it| it.new).map(ptr::from_ref));
@@ -76,8 +79,8 @@ impl<'a> Bystanders<'a> {
                 && !written.contains(&ptr::from_ref(*object))
                 && environments.contains(&environment(&object.job))
         };
-        let rendered = side.objects.iter().map(|it| &**it).filter(is_wanted);
-        let rendered = rendered.filter_map(|it| Some((source(it).ok()?, &*it.job)));
+        let rendered = objects.iter().map(|it| &**it).filter(is_wanted);
+        let rendered = rendered.filter_map(|it| Some((source(&it.value).ok()?, &*it.job)));
         let mut found = Vec::from_iter(rendered);
 
         // A plain file is a job of its own, so the unchanged files beside it were never rendered.
@@ -111,7 +114,7 @@ fn plain_files<'r>(revision: &'r Revision, directory: &'r str) -> impl Iterator<
     tree.within(directory).filter(move |file| {
         path::parent(file) == directory
             && index.facts(file).is_some_and(|facts| facts.names_pools)
-            && index.includers(file).next().is_none()
+            && index.includers(file).is_empty()
     })
 }
 
@@ -125,8 +128,8 @@ fn environment(job: &Job) -> String {
     format!("{root}\n{}", job.setting.cluster)
 }
 
-fn source(object: &Rendered) -> Result<Source, InputError> {
-    Source::of_objects("", slice::from_ref(&object.value))
+fn source(object: &Value) -> Result<Source, InputError> {
+    Source::of_objects("", slice::from_ref(object))
 }
 
 fn manifests(source: &Source) -> Vec<Manifest<'_>> {

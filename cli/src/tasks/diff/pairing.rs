@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::render::object::Rendered;
+use crate::forms::engine::Rendered;
 
 #[derive(Default)]
 pub(super) struct Pairing<'a> {

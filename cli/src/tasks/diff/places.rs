@@ -8,9 +8,8 @@ use poolwarden::Rule;
 use serde_json::Value;
 
 use super::edits::{self, Edit, Leaf};
+use crate::forms::engine::{Job, Rendered, Task};
 use crate::manifest::source::{Manifest, Source};
-use crate::render::job::{Job, Task};
-use crate::render::object::Rendered;
 use crate::report::Reviewed;
 use crate::report::{Origin, Place};
 use crate::repository::{Repository, Revision, path};
@@ -71,6 +70,9 @@ impl<'a> Places<'a> {
         file: &str,
         object: &Rendered,
     ) -> Option<(String, usize)> {
+        if let (Task::Generated(_), Some(maker)) = (&object.job.task, &object.job.parent) {
+            return self.document(revision, file, maker);
+        }
         let parsed = self.parsed(revision, file)?;
         let exact = parsed.objects.get_key_value(object.name());
         // Kustomize adds prefixes and suffixes, and Flux fills in variables.
@@ -97,11 +99,10 @@ impl<'a> Places<'a> {
             (Some(_), Task::File(file)) => Some(file.clone()),
             (Some(deployer), _) => return self.of_object(revision, deployer),
             (None, Task::Overlay(overlay)) => revision.tree.kustomization_in(&overlay.directory),
-            (None, Task::Release(release)) => {
-                (release.values.last().and_then(|it| it.file.clone()))
-                    .or(job.entry().map(|chart| path::child(chart, "Chart.yaml")))
-            }
-            (None, _) => job.entry().map(str::to_owned),
+            (None, _) => match (&job.own_file, job.local_chart()) {
+                (None, Some(chart)) => Some(path::child(chart, "Chart.yaml")),
+                (own_file, _) => own_file.clone().or(job.entry().map(str::to_owned)),
+            },
         };
         at(&file.unwrap_or_default(), 1, "")
     }
@@ -154,11 +155,23 @@ impl<'a> Places<'a> {
             .parent
             .as_ref()
             .map_or(&Value::Null, |it| &it.value)["spec"];
+        // A generated Application is written as the template of its ApplicationSet.
+        let is_generated = |it: &Rendered| matches!(it.job.task, Task::Generated(_));
+        let template = match object.job.parent.as_deref().is_some_and(is_generated) {
+            true => "spec.template.",
+            false => "",
+        };
         let sources = crate::repository::kustomization::items(&spec["sources"])
             .iter()
             .enumerate();
         let sources = sources.map(|(index, it)| (format!("spec.sources[{index}]"), it));
-        let mut sources = sources.chain([("spec.source".into(), &spec["source"])]);
+        let mut sources = sources.chain([
+            ("spec.source".into(), &spec["source"]),
+            (
+                "spec.sourceHydrator.drySource".into(),
+                &spec["sourceHydrator"]["drySource"],
+            ),
+        ]);
         let is_ours = |it: &Value| {
             let chart = it["chart"]
                 .as_str()
@@ -176,7 +189,11 @@ impl<'a> Places<'a> {
             None if object.job.parent.is_some() => "spec.values".into(),
             None => return Some(at(&path::child(object.job.entry()?, "values.yaml"), 1, "")),
         };
-        Some(at(&manifest.file, manifest.line, &path))
+        Some(at(
+            &manifest.file,
+            manifest.line,
+            &format!("{template}{path}"),
+        ))
     }
 
     /// Moves a verdict from the rendered text to the file and the lines that the author edited.
