@@ -26,6 +26,8 @@ pub struct Note {
     pub path: String,
     pub message: String,
     pub help: Vec<String>,
+    /// The words of the message that give the size of a pool, if any.
+    pub size_words: String,
     /// Several checks of one request can come to this note, and it is said once.
     pub is_said_once: bool,
 }
@@ -40,6 +42,7 @@ impl Note {
             path: path.to_owned(),
             message: message.into(),
             help: Vec::new(),
+            size_words: String::new(),
             is_said_once: false,
         }
     }

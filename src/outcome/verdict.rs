@@ -24,9 +24,16 @@ pub struct Finding {
     pub message: String,
     /// Further lines: consequences, and what to do.
     pub help: Vec<String>,
+    #[serde(skip)]
+    pub(crate) size_words: String,
 }
 
 impl Finding {
+    /// The message without the size of its pool, so that one change to many pools reads the same.
+    pub fn message_for_any_size(&self) -> String {
+        self.message.replacen(&self.size_words, "", 1)
+    }
+
     fn lines(&self) -> impl Iterator<Item = &str> {
         [&self.message]
             .into_iter()
@@ -165,6 +172,7 @@ mod tests {
 
     fn denied(reasons: &[&[&str]]) -> Verdict {
         let finding = |lines: &&[&str]| Finding {
+            size_words: String::new(),
             rule: Rule::Rollout,
             action: Action::Deny,
             path: String::new(),

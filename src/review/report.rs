@@ -46,6 +46,7 @@ impl<'p> Report<'p> {
             path: note.path,
             message: without_controls(note.message),
             help: note.help.into_iter().map(without_controls).collect(),
+            size_words: note.size_words,
         };
         if !(note.is_said_once && self.findings.contains(&finding)) {
             self.findings.push(finding);

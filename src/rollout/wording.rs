@@ -91,11 +91,12 @@ fn impact_note(rollout: &Rollout, impact: Impact, of_runners: &BTreeSet<&str>) -
         rollout.pool,
         predicate(impact, rollout.unit)
     );
-    match rollout.count.filter(|_| rollout.unit != Unit::Listeners) {
-        Some(0) => message += &format!(" (it has no {} now)", rollout.unit.plural()),
-        Some(count) => message += &format!(" (up to {})", rollout.unit.counted(count)),
-        None => {}
-    }
+    let size_words = match rollout.count.filter(|_| rollout.unit != Unit::Listeners) {
+        Some(0) => format!(" (it has no {} now)", rollout.unit.plural()),
+        Some(count) => format!(" (up to {})", rollout.unit.counted(count)),
+        None => String::new(),
+    };
+    message += &size_words;
     if let Some(reason) = rollout.held(impact) {
         message += &format!(", deferred {reason}");
     }
@@ -131,7 +132,10 @@ fn impact_note(rollout: &Rollout, impact: Impact, of_runners: &BTreeSet<&str>) -
             said.push(line);
         }
     }
-    Note::new(Rule::Rollout, path, message).with_help(said)
+    Note {
+        size_words,
+        ..Note::new(Rule::Rollout, path, message).with_help(said)
+    }
 }
 
 fn predicate(Impact { effect, certainty }: Impact, unit: Unit) -> String {

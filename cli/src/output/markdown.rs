@@ -8,6 +8,7 @@ use poolwarden::{Action, Finding, ForecastEntry, Rule, keys};
 
 use super::escape::{cell, code, prose};
 use super::sections::{Section, fit};
+use super::text::STORE_FIRST;
 use super::{effect, label, lost_pools};
 use crate::report::{Placed, Report, Reviewed, Unchecked};
 
@@ -135,9 +136,10 @@ fn pools(report: &Report) -> Vec<String> {
 /// An object's name, and the overlay that tells it from its namesakes in other clusters.
 fn name(reviewed: &Reviewed) -> String {
     let object = code(&reviewed.object.to_string());
-    match reviewed.origin.as_ref().map(|origin| &origin.via[..]) {
-        Some([root, ..]) if root.starts_with("overlay ") => format!("{object} in {}", code(root)),
-        _ => object,
+    let built = reviewed.origin.as_ref().filter(|it| it.overlay.is_some());
+    match built.and_then(|origin| origin.via.first()) {
+        Some(root) => format!("{object} in {}", code(root)),
+        None => object,
     }
 }
 
@@ -152,16 +154,16 @@ fn findings(report: &Report, action: Action) -> Vec<String> {
     let shown = all.filter(|(_, Placed { finding, .. })| {
         finding.action == action && (finding.rule, action) != (Rule::RolloutHash, Action::Fix)
     });
-    let groups = grouped(shown, |(_, placed)| {
-        (placed.finding.rule.id(), gist(&placed.finding))
+    let groups = grouped(shown, |(reviewed, placed)| {
+        (placed.finding.rule.id(), gist(reviewed, &placed.finding))
     });
     let item = |group: Vec<(&Reviewed, &Placed)>| {
         let first = &group[0].1.finding;
         let others = || group.iter().map(|(_, placed)| &placed.finding);
-        let common = without_count(&first.message);
+        let common = first.message_for_any_size();
         let message = match group.len() {
             1 => &first.message,
-            _ if others().all(|other| without_count(&other.message) == common) => &common,
+            _ if others().all(|other| other.message_for_any_size() == common) => &common,
             _ => first.rule.summary(),
         };
         let mut text = format!(
@@ -186,27 +188,27 @@ fn findings(report: &Report, action: Action) -> Vec<String> {
 }
 
 /// What two findings of a rule must share to be told as one.
-fn gist(finding: &Finding) -> String {
+fn gist(reviewed: &Reviewed, finding: &Finding) -> String {
     match (finding.action, finding.rule) {
         (Action::Fix, _) => String::new(),
-        (_, Rule::RolloutApproval) => finding.message.replace(|c: char| c.is_ascii_digit(), ""),
-        _ => without_count(&finding.message),
+        // The table has their sizes, and another section their tokens.
+        (_, Rule::RolloutApproval) if reviewed.approval.is_some() => {
+            let entries = reviewed.forecast.iter();
+            entries.map(|it| it.pool.clone() + &effect(it)).collect()
+        }
+        _ => finding.message_for_any_size(),
     }
-}
-
-/// A message without its ` (up to 12 runners)`, which the table has, so that pools of different
-/// sizes are one change.
-fn without_count(message: &str) -> String {
-    let parts = (message.split_once(" (up to "))
-        .and_then(|(before, rest)| Some((before, rest.split_once(')')?.1)));
-    parts.map_or(message.into(), |(before, after)| format!("{before}{after}"))
 }
 
 fn tokens(report: &Report) -> Vec<String> {
     let item = |reviewed: &Reviewed| {
-        let value = &reviewed.approval.as_ref()?.value;
-        let annotation = format!("{}={value}", keys::APPROVE_ROLLOUT);
-        Some(format!("- {}: {}\n", name(reviewed), code(&annotation)))
+        let approval = reviewed.approval.as_ref()?;
+        let annotation = format!("{}={}", keys::APPROVE_ROLLOUT, approval.value);
+        let mut text = format!("- {}: {}\n", name(reviewed), code(&annotation));
+        if let Some(command) = approval.first_step() {
+            text += &format!("  - {STORE_FIRST}: {}\n", code(command));
+        }
+        Some(text)
     };
     report.objects.iter().filter_map(item).collect()
 }

@@ -8,6 +8,8 @@ use poolwarden::{Action, ForecastEntry, keys};
 use super::{effect, escape, label, lost_pools, printable, table};
 use crate::report::{Headline, Report, Reviewed, Unchecked};
 
+pub(super) const STORE_FIRST: &str = "It must be on the stored object first";
+
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const RED: Style = AnsiColor::Red.on_default().bold();
@@ -154,6 +156,9 @@ impl Printer {
                 keys::APPROVE_ROLLOUT,
                 approval.value
             )?;
+            if let Some(command) = approval.first_step() {
+                writeln!(self.output, "  {STORE_FIRST}: {}", printable(command))?;
+            }
         }
         writeln!(self.output)
     }

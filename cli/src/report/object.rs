@@ -115,6 +115,13 @@ pub struct Approval {
     pub command: String,
 }
 
+impl Approval {
+    /// The command to run before the change, if the change cannot bring the token that it lacks.
+    pub fn first_step(&self) -> Option<&str> {
+        (self.is_missing && self.place == TokenPlace::Stored).then_some(&self.command)
+    }
+}
+
 /// Where a token counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
