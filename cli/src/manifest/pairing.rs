@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::change::Change;
 use super::kinds::Kinds;
+use super::recognise;
 use super::source::{InputError, Manifest, Source};
 use crate::report::{Cause, Unchecked};
 
@@ -42,6 +43,9 @@ pub(crate) fn changes<'a>(
     let gone = predecessors.unclaimed();
     let gone = Vec::from_iter(gone.filter(|old| listed.insert((name(old), old.namespace))));
     gaps.extend(near_misses(&created, &gone, any_paired));
+    let nameless = old.iter().filter(|old| old.name.is_empty());
+    let unpaired = gone.iter().copied().chain(nameless);
+    gaps.extend(unpaired.filter_map(|old| unjudged_loss(old, kinds)));
     let (gone_alone, created_alone) = (alone_of_kind(&gone), alone_of_kind(&created));
     changes.extend(gone.iter().map(|&old| {
         let kind = (old.group(), old.kind);
@@ -52,6 +56,20 @@ pub(crate) fn changes<'a>(
         }
     }));
     Ok((changes, gaps))
+}
+
+/// Why an old object without a successor may hide a rollout or a deletion. A fault in it is no
+/// reason to stop, since the change may be the one that mends it.
+fn unjudged_loss(old: &Manifest<'_>, kinds: &Kinds) -> Option<Unchecked> {
+    let unpaired = |fault: InputError| {
+        let reason = format!("no new object can pair with this old one: {}", fault.cause);
+        Unchecked::object(Cause::Unpaired, old, reason)
+    };
+    if kinds.guards(old) {
+        return old.check_name().err().map(unpaired);
+    }
+    let misspelled = kinds.check_spelling(old).err().map(unpaired);
+    misspelled.or_else(|| recognise::unguarded(old, kinds).filter(|_| !old.name.is_empty()))
 }
 
 /// By group and kind, the object if it is the only one.

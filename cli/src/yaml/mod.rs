@@ -164,6 +164,11 @@ impl Stream {
             " (this line is a merge conflict marker)"
         } else if written.starts_with("```") {
             " (remove the Markdown fence)"
+        } else if [self.text.as_str(), written]
+            .iter()
+            .any(|text| text.trim_start().starts_with("//"))
+        {
+            " (remove the // comments, which neither JSON nor YAML has)"
         } else if self.text[earlier..start + written.len()].contains('\u{A0}') {
             " (this line or the one above has a no-break space)"
         } else if written.contains("{{") {

@@ -1,6 +1,6 @@
 //! An old object without a successor goes to the policy as a DELETE.
 
-use poolwarden_cli::{Headline, Inputs, Report, TokenPlace};
+use poolwarden_cli::{Cause, Headline, Inputs, Report, TokenPlace, output};
 
 use crate::command::Folder;
 use crate::support::{RUNNERS, check, edited, inputs, node_class, source};
@@ -91,6 +91,40 @@ fn a_token_goes_into_the_manifest_only_if_the_requester_may_bring_one() {
             place,
             "{terms}"
         );
+    }
+}
+
+#[test]
+fn each_format_has_the_command_that_stores_a_deletions_token() {
+    let report = under(
+        GATE,
+        "",
+        &format!("{RUNNERS}---\n{}", edited(RUNNERS, "name: ci", "name: cd")),
+    );
+    for printed in [output::text(&report, false), output::markdown(&report)] {
+        for object in &report.objects {
+            let command = &object.approval.as_ref().unwrap().command;
+            assert!(printed.contains(command), "{printed}");
+        }
+    }
+}
+
+#[test]
+fn an_old_object_that_may_hide_a_pool_is_named() {
+    let release =
+        "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: ci}}";
+    for (old, cause) in [
+        (
+            edited(RUNNERS, "RunnerDeployment", "runnerdeployment"),
+            Cause::Unpaired,
+        ),
+        (edited(RUNNERS, "  name: ci\n", ""), Cause::Unpaired),
+        (edited(RUNNERS, "summerwind", "sumerwind"), Cause::Lookalike),
+        (release.into(), Cause::NotRendered),
+    ] {
+        let gaps = check(RUNNERS, &old).unchecked;
+        let gaps = Vec::from_iter(gaps.iter().map(|gap| (gap.cause, &*gap.file)));
+        assert_eq!(gaps, [(cause, "old.yaml")], "{old}");
     }
 }
 

@@ -151,6 +151,7 @@ fn errors_name_the_line_and_the_cause() {
         ("a: 1\n<<: 2\n", 2, "needs a mapping"),
         ("a: 1\n...\nb: 2\n", 3, "needs a `---`"),
         ("a: 1\n\x1b[0mb: 2\n", 2, "control characters"),
+        ("// saved\n{\n\"a\": 1}", 3, "remove the // comments"),
         ("{\"a\":\n1e999}", 2, "out of range"),
     ] {
         let message = error(text);
