@@ -1,6 +1,8 @@
-//! Time and memory of `poolwarden diff` on 300 releases with one edit, beside the renders that the
-//! edit needs. Those are run by hand: once one after the other, and once both revisions at a time.
+//! Time and memory of `poolwarden diff` on 3,000 releases with one edit, beside the renders that
+//! the edit needs. Those are run by hand: once one after the other, and once both revisions at a
+//! time. Before that, it checks that a List which is indented anew takes linear time.
 
+mod growth;
 #[path = "../tests/diff/tools.rs"]
 mod tools;
 
@@ -12,29 +14,22 @@ use std::{env, fs, thread};
 
 use nix::sys::resource::{UsageWho, getrusage};
 
-type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
+type Fallible<T> = Result<T, Box<dyn Error>>;
 
-const RELEASES: usize = 300;
-const RUNS: usize = 9;
+const RELEASES: usize = 3_000;
+const RUNS: usize = 5;
 
 fn main() -> Fallible<()> {
+    growth::check("diff, a List that is indented anew", write_list)?;
     println!(
-        "layout       diff s  renders s  ratio  side by side s  ratio  peak MB  (medians of {RUNS})"
+        "\nlayout       diff s  renders s  ratio  side by side s  ratio  peak MB  (medians of {RUNS})"
     );
     for (layout, has_overlay) in [("files", false), ("one overlay", true)] {
         let folder = tempfile::tempdir()?;
         let [old, new] = ["old", "new"].map(|side| folder.path().join(side));
         write_releases(&old, has_overlay)?;
         write_releases(&new, has_overlay)?;
-        for arguments in [
-            "init",
-            "add .",
-            "-c user.name=a -c user.email=a@example.com commit -m a",
-        ] {
-            run(Command::new("git")
-                .args(arguments.split(' '))
-                .current_dir(&new))?;
-        }
+        commit(&new)?;
         fs::write(new.join("set-0.yaml"), release(0, "runner:2"))?;
 
         let mut times = [const { Vec::new() }; 3];
@@ -45,8 +40,12 @@ fn main() -> Fallible<()> {
             })?);
             times[2].push(timed(|| {
                 thread::scope(|scope| {
-                    let other = scope.spawn(|| render(&old, has_overlay));
-                    render(&new, has_overlay).and(other.join().map_err(|_| "a render panicked")?)
+                    let other = scope.spawn(|| render(&old, has_overlay).is_ok());
+                    render(&new, has_overlay)?;
+                    match other.join() {
+                        Ok(true) => Ok(()),
+                        _ => Err("the base could not be rendered".into()),
+                    }
                 })
             })?);
         }
@@ -68,6 +67,44 @@ fn main() -> Fallible<()> {
         );
     }
     Ok(())
+}
+
+fn commit(folder: &Path) -> Fallible<()> {
+    let commit = "-c user.name=a -c user.email=a@example.com commit -m a";
+    for arguments in ["init", "add .", commit] {
+        run(Command::new("git")
+            .args(arguments.split(' '))
+            .current_dir(folder))?;
+    }
+    Ok(())
+}
+
+/// One List of pools, in which every line is indented anew and every image is edited.
+fn write_list(folder: &Path, count: usize) -> Fallible<(&'static str, String)> {
+    let list = |margin: &str, image: &str| {
+        let item = |index| {
+            format!(
+                "\
+- apiVersion: actions.summerwind.dev/v1alpha1
+  kind: RunnerDeployment
+  metadata:
+    name: pool-{index}
+  spec:
+    template:
+      spec:
+        repository: example/app
+        image: {image}
+"
+            )
+        };
+        let items = String::from_iter((0..count).map(item));
+        let lines = String::from_iter(items.lines().map(|line| format!("{margin}{line}\n")));
+        format!("apiVersion: v1\nkind: List\nitems:\n{lines}")
+    };
+    fs::write(folder.join("pools.yaml"), list("", "runner:1"))?;
+    commit(folder)?;
+    fs::write(folder.join("pools.yaml"), list("  ", "runner:2"))?;
+    Ok(("diff --base HEAD", format!("{count} objects checked")))
 }
 
 fn release(index: usize, image: &str) -> String {

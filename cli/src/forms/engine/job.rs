@@ -10,7 +10,7 @@ use crate::forms::flux::Variables;
 use crate::render::job::{Location, Omissions, Overlay, Release};
 use crate::render::{Output, Renderer};
 use crate::report::secrets::Secrets;
-use crate::repository::{Revision, kustomization, path};
+use crate::repository::{Revision, Tree, kustomization, path};
 
 pub(crate) struct Job {
     pub task: Task,
@@ -143,6 +143,15 @@ impl Job {
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    /// The file that it starts from, such as a kustomization.
+    pub fn first_file(&self, tree: &Tree) -> Option<String> {
+        match (&self.task, &self.own_file, self.local_chart()) {
+            (Task::Overlay(overlay), ..) => tree.kustomization_in(&overlay.directory),
+            (_, Some(file), _) | (Task::File(file), ..) => Some(file.clone()),
+            (_, None, chart) => chart.map(|chart| path::child(chart, "Chart.yaml")),
         }
     }
 

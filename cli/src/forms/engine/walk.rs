@@ -12,7 +12,7 @@ use super::{Job, Rendered, Role, Scope, Task, deployment, object};
 use crate::forms::FORMS;
 use crate::manifest::recognise;
 use crate::render::{Output, Renderer};
-use crate::repository::{Index, Mentions, Reach, Repository, kustomization, path};
+use crate::repository::{Index, Mentions, Reach, Repository, Tree, kustomization, path};
 
 /// What was rendered of one revision.
 #[derive(Default)]
@@ -102,12 +102,39 @@ fn round([of_old, of_new]: [Walker<'_>; 2]) -> [Side; 2] {
         };
         rayon::join(|| advance(&of_old, &mut old), || advance(&of_new, &mut new));
     }
+    drop_abandoned_roots(&old, &mut new, of_new.scope().tree());
     let guarded = (old.objects.iter().chain(&new.objects)).filter(|it| it.role == Role::Guarded);
     let ranked = guarded.filter(|it| it.job.rank.is_some());
     let contested = HashSet::from_iter(ranked.map(|it| it.job.setting.via.clone()));
     of_old.let_last_source_win(&mut old, &contested);
     of_new.let_last_source_win(&mut new, &contested);
     [old, new]
+}
+
+/// When a deployer goes, the files that it deployed stay behind and look like roots. Nothing applies
+/// them any more, so their pools must not count as staying.
+fn drop_abandoned_roots(old: &Side, new: &mut Side, tree: &Tree) {
+    let (deployed, roots): (Vec<_>, Vec<_>) = old.attempted().partition(|it| it.parent.is_some());
+    let deployed = HashSet::<_>::from_iter(deployed.iter().flat_map(|job| &job.inputs));
+    let roots = HashSet::<_>::from_iter(roots.iter().map(|job| job.way()));
+    let is_abandoned = |job: &Job| {
+        let root = job.chain().last().unwrap_or(job);
+        !roots.contains(&root.way())
+            && root
+                .first_file(tree)
+                .is_some_and(|it| deployed.contains(&it))
+    };
+    new.objects.retain(|object| !is_abandoned(&object.job));
+    new.failures.retain(|(job, _)| !is_abandoned(job));
+    new.done.retain(|(job, _)| !is_abandoned(job));
+}
+
+impl Side {
+    /// The jobs that were run, with or without success.
+    pub fn attempted(&self) -> impl Iterator<Item = &Arc<Job>> {
+        let failed = self.failures.iter().map(|(job, _)| job);
+        failed.chain(self.done.iter().map(|(job, _)| job))
+    }
 }
 
 impl<'a> Walker<'a> {

@@ -95,16 +95,12 @@ impl<'a> Places<'a> {
     }
 
     pub fn of_job(&mut self, revision: &Revision, job: &Job) -> Place {
-        let file = match (&job.parent, &job.task) {
-            (Some(_), Task::File(file)) => Some(file.clone()),
-            (Some(deployer), _) => return self.of_object(revision, deployer),
-            (None, Task::Overlay(overlay)) => revision.tree.kustomization_in(&overlay.directory),
-            (None, _) => match (&job.own_file, job.local_chart()) {
-                (None, Some(chart)) => Some(path::child(chart, "Chart.yaml")),
-                (own_file, _) => own_file.clone().or(job.entry().map(str::to_owned)),
-            },
-        };
-        at(&file.unwrap_or_default(), 1, "")
+        match &job.parent {
+            Some(deployer) if !matches!(job.task, Task::File(_)) => {
+                self.of_object(revision, deployer)
+            }
+            _ => at(&job.first_file(&revision.tree).unwrap_or_default(), 1, ""),
+        }
     }
 
     pub fn origin(&mut self, revision: &Revision, object: &Rendered) -> Origin {
@@ -302,10 +298,8 @@ impl<'a> Places<'a> {
         let nameless = of("").map(|edit| (2 * edit.fit(leaves) + 1, edit));
         // A patch with a target can have any name.
         let is_patch = edits.len() == 1 && self.repository.new.index.is_patch(file);
-        let others = edits
-            .values()
+        let others = (edits.values().next().filter(|_| is_patch).into_iter())
             .flatten()
-            .filter(|_| is_patch)
             .map(|edit| (2 * edit.fit(leaves), edit));
         let best = own
             .chain(nameless)

@@ -38,9 +38,8 @@ pub(super) fn close(scope: Scope<'_>, mut sides: Sides) -> Comparison {
     for side in [&sides.old, &sides.new] {
         let objects = side.objects.iter().filter(|it| it.is_comparable());
         objects.for_each(|object| secrets.extend(&object.secrets));
-        let failed = side.failures.iter().map(|(job, _)| job);
-        let jobs = failed.chain(side.done.iter().map(|(job, _)| job));
-        jobs.for_each(|job| secrets.extend(&job.setting.secrets));
+        side.attempted()
+            .for_each(|job| secrets.extend(&job.setting.secrets));
     }
     let mut gaps = failures::name(scope, &mut sides);
     gaps.extend(unread::name(scope, &sides, &gaps));
