@@ -29,6 +29,8 @@ mod admission;
 #[cfg(feature = "cluster")]
 pub mod cluster;
 pub mod deploy;
+#[cfg(feature = "cluster")]
+pub mod estimate;
 #[cfg(feature = "command")]
 mod forms;
 mod manifest;

@@ -13,6 +13,8 @@ pub struct ApprovalTerms {
     pub needs_second_person: bool,
     /// Whether a token counts that the requester sends along with the change.
     pub may_approve_own: bool,
+    /// The message of a freeze, under which no token counts. It may be empty.
+    pub freeze: Option<String>,
 }
 
 impl Settings {
@@ -24,6 +26,7 @@ impl Settings {
             approvers: approvers.map(|named| [&named.users[..], &named.groups].concat()),
             needs_second_person: policy.needs_second_person,
             may_approve_own: !policy.needs_second_person && policy.may_approve(request),
+            freeze: policy.freeze_message().map(str::to_owned),
         }
     }
 }

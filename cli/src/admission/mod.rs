@@ -14,3 +14,4 @@ pub(crate) use assess::assess;
 pub(crate) use audit::audit;
 pub use inputs::Inputs;
 pub(crate) use outcome::Outcome;
+pub(crate) use world::World;

@@ -66,7 +66,7 @@ impl Admission {
         let is_review =
             |it: &&Manifest<'_>| (it.group(), it.kind) == ("admission.k8s.io", "AdmissionReview");
         if let Some(review) = change.new.as_ref().filter(is_review) {
-            return Self::replay(review, kinds).map(Some);
+            return Self::replay(review, kinds, change.is_strict).map(Some);
         }
         // An object selector matches if either side does.
         let is_guarded = (change.old.iter().chain(&change.new)).any(|side| kinds.guards(side));
@@ -84,7 +84,7 @@ impl Admission {
     }
 
     /// A recorded request goes to the policy as it is.
-    fn replay(review: &Manifest<'_>, kinds: &Kinds) -> Result<Self, InputError> {
+    fn replay(review: &Manifest<'_>, kinds: &Kinds, is_strict: bool) -> Result<Self, InputError> {
         let request = review.node.get("request").map(|request| request.to_value());
         let request = request.filter(Value::is_object);
         let mut admission = Self {
@@ -92,7 +92,7 @@ impl Admission {
             plural: String::new(),
             caveats: BTreeSet::new(),
             is_simulated: false,
-            is_strict: false,
+            is_strict,
             is_namespace_assumed: false,
         };
         // It may lack its resource.

@@ -8,7 +8,8 @@ use hyper_util::client::proxy::matcher::Matcher;
 use kube::Config;
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 
-use super::{Cluster, ClusterError};
+use super::client::Cluster;
+use super::error::ClusterError;
 
 /// The API server itself gives up on a request after a minute.
 const READ_TIMEOUT: Duration = Duration::from_secs(70);
@@ -24,37 +25,35 @@ pub struct Login {
 }
 
 impl Login {
-    /// Sends nothing yet.
+    /// Logs in, and makes sure that an API server answers.
     ///
     /// # Errors
-    /// The kubeconfig cannot be used, or its login command fails.
+    /// The kubeconfig cannot be used, the login fails, or nothing answers.
     pub fn connect(&self) -> Result<Cluster, ClusterError> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|error| ClusterError::Unreachable(error.to_string()))?;
-        let client = runtime.block_on(async {
-            let mut config = self.config().await.map_err(unusable)?;
-            config.read_timeout = Some(READ_TIMEOUT);
-            if is_exempt_from_proxy(&config) {
-                config.proxy_url = None;
-            }
-            Ok::<_, ClusterError>(kube::Client::try_from(config)?)
-        })?;
-        Ok(Cluster {
-            client,
-            runtime,
-            discovered: Default::default(),
-        })
+        let mut config = runtime.block_on(self.config()).map_err(unusable)?;
+        config.read_timeout = Some(READ_TIMEOUT);
+        // kube would go on trying for minutes, in silence.
+        config.default_retry = false;
+        if is_exempt_from_proxy(&config) {
+            config.proxy_url = None;
+        }
+        Cluster::new(config, runtime)
     }
 
     async fn config(&self) -> Result<Config, KubeconfigError> {
-        let is_chosen = self.context.is_some() || env::var_os("KUBECONFIG").is_some();
-        let kubeconfig = match &self.kubeconfig {
-            Some(path) => Kubeconfig::read_from(path)?,
-            None => match Kubeconfig::read() {
+        let listed = env::var_os("KUBECONFIG").filter(|list| !list.is_empty());
+        let kubeconfig = match (&self.kubeconfig, listed) {
+            (Some(path), _) => Kubeconfig::read_from(path)?,
+            (None, Some(list)) => merged(env::split_paths(&list).collect())?,
+            (None, None) => match Kubeconfig::read() {
                 // A pod has no kubeconfig, but its ServiceAccount.
-                Err(error) if !is_chosen => return Config::incluster().map_err(|_| error),
+                Err(error) if self.context.is_none() => {
+                    return Config::incluster().map_err(|_| error);
+                }
                 read => read?,
             },
         };
@@ -64,6 +63,16 @@ impl Login {
         };
         Config::from_custom_kubeconfig(kubeconfig, &options).await
     }
+}
+
+/// As kubectl does, this skips a file that is missing. If all are, it names the first.
+fn merged(mut paths: Vec<PathBuf>) -> Result<Kubeconfig, KubeconfigError> {
+    if paths.iter().any(|path| path.exists()) {
+        paths.retain(|path| path.exists());
+    }
+    (paths.iter()).try_fold(Kubeconfig::default(), |all, path| {
+        all.merge(Kubeconfig::read_from(path)?)
+    })
 }
 
 /// kube follows `HTTPS_PROXY`, but unlike kubectl not `NO_PROXY`.
@@ -76,7 +85,7 @@ fn is_exempt_from_proxy(config: &Config) -> bool {
 }
 
 fn unusable(error: KubeconfigError) -> ClusterError {
-    ClusterError::Unreachable(match error {
+    ClusterError::Login(match error {
         // The parser's message shows the lines around the fault, which can hold a token.
         KubeconfigError::Parse(_) => {
             "the kubeconfig is not valid; `kubectl config view` says where".into()

@@ -1,16 +1,23 @@
 //! Where the cluster serves a kind.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use poolwarden::registry::kind_covers;
 use serde_json::Value;
 
-use super::{Cluster, ClusterError, escaped};
+use super::error::ClusterError;
+use super::objects::{Read, Selection};
+use crate::estimate::object::{items, text};
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
 
 /// The objects of one kind, in one API version.
 #[derive(Clone, Debug)]
 pub(crate) struct Collection {
-    api_version: String,
-    kind: String,
-    plural: String,
-    is_namespaced: bool,
+    pub api_version: String,
+    pub kind: String,
+    pub plural: String,
+    pub short_names: Vec<String>,
+    pub is_namespaced: bool,
 }
 
 impl Collection {
@@ -23,7 +30,7 @@ impl Collection {
     }
 
     /// The object as `kubectl get` prints it. Items of a built-in kind's list lack their type.
-    pub(super) fn stored(&self, mut object: Value) -> Result<Value, ClusterError> {
+    pub(super) fn stored(&self, mut object: Value) -> Read<Value> {
         let metadata = object.get_mut("metadata").and_then(Value::as_object_mut);
         let metadata = metadata.ok_or_else(ClusterError::garbled)?;
         metadata.remove("managedFields");
@@ -33,6 +40,10 @@ impl Collection {
     }
 }
 
+pub(super) fn escaped(segment: &str) -> String {
+    utf8_percent_encode(segment, ESCAPED_IN_PATHS).to_string()
+}
+
 fn root(api_version: &str) -> String {
     match api_version.split_once('/') {
         Some((group, version)) => format!("/apis/{}/{}", escaped(group), escaped(version)),
@@ -40,63 +51,65 @@ fn root(api_version: &str) -> String {
     }
 }
 
-impl Cluster {
-    /// The kind in the version that the server likes best of `versions`, or else in any other.
-    /// `None` if it is not served.
-    pub(crate) fn find_kind(
-        &self,
-        group: &str,
-        kind: &str,
-        versions: &[impl AsRef<str>],
-    ) -> Result<Option<Collection>, ClusterError> {
+pub(crate) trait Discovery {
+    /// The document at one of discovery's paths. `None` if there is none.
+    fn discover(&self, path: String) -> Read<Option<Value>>;
+
+    /// The selected kind, or each kind that its `*` covers. Empty if none is served.
+    fn collections(&self, selection: Selection<'_>) -> Read<Vec<Collection>> {
+        let Selection {
+            group,
+            kind,
+            versions,
+            ..
+        } = selection;
         if group.is_empty() {
-            return self.collection("v1", kind);
+            return self.collections_in("v1", kind);
         }
-        let served = self.discover(format!("/apis/{}", escaped(group)))?;
-        let served = served.iter().filter_map(|it| it["versions"].as_array());
-        let mut served = Vec::from_iter(served.flatten().filter_map(|it| it["version"].as_str()));
-        served.sort_by_key(|version| !versions.iter().any(|known| known.as_ref() == *version));
-        let mut found = served
-            .iter()
-            .map(|version| self.collection(&format!("{group}/{version}"), kind));
-        found.find_map(Result::transpose).transpose()
+        let served = self
+            .discover(format!("/apis/{}", escaped(group)))?
+            .unwrap_or_default();
+        let mut served = Vec::from_iter(
+            items(&served["versions"])
+                .iter()
+                .map(|it| text(&it["version"])),
+        );
+        served.sort_by_key(|version| !versions.contains(version));
+        for version in served {
+            let found = self.collections_in(&format!("{group}/{version}"), kind)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        Ok(Vec::new())
     }
 
     /// `None` if the kind is not served in this version.
-    pub(crate) fn collection(
-        &self,
-        api_version: &str,
-        kind: &str,
-    ) -> Result<Option<Collection>, ClusterError> {
-        let list = self.discover(root(api_version))?;
-        let resources = list.iter().filter_map(|list| list["resources"].as_array());
-        Ok(resources.flatten().find_map(|resource| {
-            let plural = resource["name"].as_str()?;
-            let is_subresource = plural.contains('/');
-            (resource["kind"] == kind && !is_subresource).then(|| Collection {
-                api_version: api_version.to_owned(),
-                kind: kind.to_owned(),
-                plural: plural.to_owned(),
-                is_namespaced: resource["namespaced"] == true,
-            })
-        }))
+    fn collection(&self, api_version: &str, kind: &str) -> Read<Option<Collection>> {
+        let found = self.collections_in(api_version, kind)?;
+        Ok(found.into_iter().find(|collection| collection.kind == kind))
     }
 
-    fn discover(&self, path: String) -> Result<Option<Value>, ClusterError> {
-        if let Some(known) = self.discovered.borrow().get(&path) {
-            return Ok(known.clone());
-        }
-        let answer = self.runtime.block_on(self.fetch(&path))?;
-        self.discovered.borrow_mut().insert(path, answer.clone());
-        Ok(answer)
-    }
-
-    /// Fails unless an API server answers. Any other web server's 404 would read as "not served".
-    pub(crate) fn confirm(&self) -> Result<(), ClusterError> {
-        let secrets = self.collection("v1", "Secret");
-        match secrets.and_then(|found| found.ok_or_else(ClusterError::garbled)) {
-            Ok(_) => Ok(()),
-            Err(error) => Err(ClusterError::Unreachable(error.to_string())),
-        }
+    fn collections_in(&self, api_version: &str, kind: &str) -> Read<Vec<Collection>> {
+        let list = self.discover(root(api_version))?.unwrap_or_default();
+        let is_wanted = |resource: &&Value| {
+            let is_subresource = text(&resource["name"]).contains('/');
+            kind_covers(kind, text(&resource["kind"])) && !is_subresource
+        };
+        let collection = |resource: &Value| Collection {
+            api_version: api_version.to_owned(),
+            kind: text(&resource["kind"]).to_owned(),
+            plural: text(&resource["name"]).to_owned(),
+            short_names: (items(&resource["shortNames"])
+                .iter()
+                .map(|it| text(it).into()))
+            .collect(),
+            is_namespaced: resource["namespaced"] == true,
+        };
+        Ok((items(&list["resources"])
+            .iter()
+            .filter(is_wanted)
+            .map(collection))
+        .collect())
     }
 }

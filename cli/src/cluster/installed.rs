@@ -1,8 +1,9 @@
-//! The poolwarden policies that a cluster has.
+//! The poolwarden policies that a cluster or a dump has.
 
 use serde_json::Value;
 
-use super::{Cluster, ClusterError, Selection};
+use super::error::ClusterError;
+use super::objects::{Objects, Read, Selection};
 use crate::admission::policies::{KUBEWARDEN, POLICY_KINDS, is_poolwardens};
 use crate::manifest::source::Source;
 
@@ -14,30 +15,28 @@ pub(crate) struct Installed {
     pub without_namespaced: Option<ClusterError>,
 }
 
-impl Cluster {
-    pub(crate) fn installed(&self) -> Result<Installed, ClusterError> {
+impl Installed {
+    pub fn read(objects: &dyn Objects) -> Read<Self> {
         let [cluster_wide, namespaced] = POLICY_KINDS;
-        let mut found = self.policies(cluster_wide)?;
+        let mut found = policies(objects, cluster_wide)?;
         let mut without_namespaced = None;
-        match self.policies(namespaced) {
+        match policies(objects, namespaced) {
             Ok(more) => found.extend(more),
             Err(error @ ClusterError::Forbidden(_)) => without_namespaced = Some(error),
             Err(error) => return Err(error),
         }
         let source = || Source::of_objects("the cluster's policies", &found);
-        Ok(Installed {
+        Ok(Self {
             policies: (!found.is_empty()).then(source).transpose()?,
             without_namespaced,
         })
     }
+}
 
-    fn policies(&self, kind: &str) -> Result<Vec<Value>, ClusterError> {
-        let mut found = Vec::new();
-        if let Some(collection) = self.find_kind(KUBEWARDEN, kind, &["v1"])? {
-            self.list(&collection, Selection::default(), &mut |policy| {
-                found.extend(is_poolwardens(&policy).then_some(policy));
-            })?;
-        }
-        Ok(found)
-    }
+fn policies(objects: &dyn Objects, kind: &str) -> Read<Vec<Value>> {
+    let mut found = Vec::new();
+    objects.list(Selection::of(KUBEWARDEN, kind, &["v1"]), &mut |policy| {
+        found.extend(is_poolwardens(&policy).then_some(policy));
+    })?;
+    Ok(found)
 }

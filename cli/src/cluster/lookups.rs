@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use poolwarden::lookup::{Failure, Lookups, Query, Resource, Snapshot};
+use serde_json::Value;
 
-use super::{Cluster, ClusterError, Collection, Selection};
+use super::error::ClusterError;
+use super::objects::{Address, Objects, Selection, Stored};
 
-/// Asks the cluster each question once, however many objects and policies have it.
+/// Asks each question once, however many objects and policies have it.
 pub(super) struct LiveLookups {
-    cluster: Rc<Cluster>,
+    source: Rc<dyn Objects>,
     objects: BTreeMap<(Resource, String, String), Result<Vec<u8>, Failure>>,
     /// By namespace, or `None` for all.
     lists: BTreeMap<(Resource, Option<String>), Result<Snapshot, Failure>>,
@@ -18,9 +20,9 @@ pub(super) struct LiveLookups {
 }
 
 impl LiveLookups {
-    pub fn new(cluster: Rc<Cluster>) -> Self {
+    pub fn new(source: Rc<dyn Objects>) -> Self {
         Self {
-            cluster,
+            source,
             objects: BTreeMap::new(),
             lists: BTreeMap::new(),
             failures: Rc::default(),
@@ -32,21 +34,54 @@ impl LiveLookups {
         self.failures.clone()
     }
 
-    fn ask<T>(
+    fn fail(&self, error: ClusterError) -> Failure {
+        self.failures.borrow_mut().push(error);
+        Failure::Other
+    }
+
+    fn no_such_kind(&self) -> Failure {
+        match self.source.is_dump() {
+            true => Failure::OutOfSight,
+            false => Failure::NotServed,
+        }
+    }
+
+    fn read_object(
         &self,
         resource: Resource,
-        read: impl FnOnce(&Collection) -> Result<T, ClusterError>,
-    ) -> Result<T, Failure> {
-        let collection = self
-            .cluster
-            .collection(resource.api_version(), resource.kind());
-        let answer = collection.and_then(|served| served.as_ref().map(read).transpose());
-        let answer = answer.map_err(|error| {
-            self.failures.borrow_mut().push(error);
-            Failure::Other
-        });
-        answer?.ok_or(Failure::NotServed)
+        namespace: &str,
+        name: &str,
+    ) -> Result<Vec<u8>, Failure> {
+        let address = Address {
+            api_version: resource.api_version(),
+            kind: resource.kind(),
+            namespace,
+            name,
+        };
+        match self.source.get(address).map_err(|error| self.fail(error))? {
+            Stored::Found(object) => Ok(as_asked(object, resource).to_string().into_bytes()),
+            Stored::Absent => Err(Failure::NotFound),
+            Stored::NoSuchKind => Err(self.no_such_kind()),
+        }
     }
+
+    fn read_list(&self, resource: Resource, namespace: Option<&str>) -> Result<Snapshot, Failure> {
+        let versions = Vec::from_iter(resource.api_version().rsplit('/').next());
+        let selection = Selection::of(resource.group(), resource.kind(), &versions);
+        let mut objects = Vec::new();
+        let mut keep = |object| objects.push(as_asked(object, resource));
+        match self.source.list(selection.within(namespace), &mut keep) {
+            Ok(true) => Ok(Snapshot::new(objects)),
+            Ok(false) => Err(self.no_such_kind()),
+            Err(error) => Err(self.fail(error)),
+        }
+    }
+}
+
+/// A dump may hold another version than the one that the policy asks for.
+fn as_asked(mut object: Value, resource: Resource) -> Value {
+    object["apiVersion"] = resource.api_version().into();
+    object
 }
 
 impl Lookups for LiveLookups {
@@ -55,11 +90,7 @@ impl Lookups for LiveLookups {
         if let Some(known) = self.objects.get(&key) {
             return known.clone();
         }
-        let object = self.ask(resource, |collection| {
-            self.cluster.get(collection, namespace, name)
-        });
-        let answer =
-            object.and_then(|object| Ok(object.ok_or(Failure::NotFound)?.to_string().into_bytes()));
+        let answer = self.read_object(resource, namespace, name);
         self.objects.insert(key, answer.clone());
         answer
     }
@@ -70,17 +101,9 @@ impl Lookups for LiveLookups {
 
     fn select(&mut self, resource: Resource, query: &Query) -> Result<Vec<u8>, Failure> {
         let key = (resource, query.namespace.clone());
-        let mut listed = self.lists.remove(&key).unwrap_or_else(|| {
-            self.ask(resource, |collection| {
-                let selection = Selection {
-                    namespace: query.namespace.as_deref(),
-                    ..Selection::default()
-                };
-                let mut objects = Vec::new();
-                (self.cluster).list(collection, selection, &mut |object| objects.push(object))?;
-                Ok(Snapshot::new(objects))
-            })
-        });
+        let known = self.lists.remove(&key);
+        let mut listed =
+            known.unwrap_or_else(|| self.read_list(resource, query.namespace.as_deref()));
         let answer = match &mut listed {
             Ok(snapshot) => snapshot.select(resource, query),
             Err(failure) => Err(*failure),

@@ -1,166 +1,164 @@
-//! The two places that a report gets its objects from.
+//! The one way to stored objects, whether they are in a cluster or in a dump of one.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::rc::Rc;
 
-use poolwarden::{KindInfo, keys};
 use serde_json::Value;
 
-use crate::admission::policies::{KUBEWARDEN, POLICY_KINDS, is_poolwardens};
-use crate::cluster::installed::Installed;
-use crate::cluster::{Cluster, ClusterError, Selection};
-use crate::manifest::source::{InputError, Manifest, Source};
+use super::error::ClusterError;
+use crate::estimate::pods::Pods;
 
-pub(crate) trait Objects {
-    /// Completes "no runner set … names it".
-    const PLACE: &str;
+/// A cluster, a watched cluster, or a dump.
+pub trait Objects {
+    /// Whether an absent kind may only have been left out.
+    fn is_dump(&self) -> bool {
+        false
+    }
 
-    fn policies(&self) -> Result<Installed, ClusterError>;
-    /// Of a kind that is selected by label, only the metadata need be there.
-    fn each(&self, kind: &KindInfo<'_>, visit: &mut dyn FnMut(Value)) -> Result<(), ClusterError>;
-    /// `None` only if it is known not to exist.
-    fn secret(&self, namespace: &str, name: &str) -> Result<Option<Value>, ClusterError>;
+    /// The namespace of objects that name none.
+    fn default_namespace(&self) -> &str;
+
+    /// The name and the groups that the server knows the login by, if it tells.
+    fn identity(&self) -> Option<(String, Vec<String>)> {
+        None
+    }
+
+    /// Hands over each object of a kind. It is false if the kind is not there at all.
+    ///
+    /// # Errors
+    /// The list failed, possibly after some objects were handed over.
+    fn list(&self, selection: Selection<'_>, visit: &mut dyn FnMut(Value)) -> Read<bool>;
+
+    /// One answer for each address, in their order.
+    fn get_all(&self, wanted: &[Address<'_>]) -> Vec<Read<Stored>>;
+
+    /// The pods of all namespaces. `None` if the kind is not there at all.
+    ///
+    /// # Errors
+    /// The list failed.
+    fn pods(&self) -> Read<Option<Rc<Pods>>>;
+
+    /// The object at one address.
+    ///
+    /// # Errors
+    /// It cannot be told whether there is one.
+    fn get(&self, address: Address<'_>) -> Read<Stored> {
+        let answer = self.get_all(&[address]).pop();
+        answer.unwrap_or(Ok(Stored::Absent))
+    }
+
+    /// False only if the namespace is known not to be there.
+    ///
+    /// # Errors
+    /// It cannot be read.
+    fn has_namespace(&self, name: &str) -> Read<bool> {
+        let stored = self.get(Address::core("Namespace", "", name))?;
+        Ok(!matches!(stored, Stored::Absent))
+    }
 }
 
-pub(crate) struct Live<'a> {
-    cluster: &'a Cluster,
-    namespace: Option<&'a str>,
-    /// By namespace and name. One list spares a request for each of them.
-    tracked_secrets: OnceCell<HashMap<(String, String), Value>>,
+/// A failed read never means that something is absent.
+pub type Read<T> = Result<T, ClusterError>;
+
+/// Which objects to list.
+#[derive(Clone, Copy, Default)]
+pub struct Selection<'a> {
+    /// Empty for the core group.
+    pub group: &'a str,
+    /// A leading `*` stands for any start.
+    pub kind: &'a str,
+    /// A cluster answers in the one of these that it likes best, or else in any other.
+    pub versions: &'a [&'a str],
+    /// `None` for all. A cluster-scoped kind ignores it.
+    pub namespace: Option<&'a str>,
+    /// A label selector. It spares a cluster work, and a dump ignores it.
+    pub labels: Option<&'a str>,
+    /// Keeps the data of Secrets on the server.
+    pub is_metadata_only: bool,
 }
 
-impl<'a> Live<'a> {
-    pub fn new(cluster: &'a Cluster, namespace: Option<&'a str>) -> Self {
+impl<'a> Selection<'a> {
+    /// Every object of a kind.
+    pub fn of(group: &'a str, kind: &'a str, versions: &'a [&'a str]) -> Self {
         Self {
-            cluster,
+            group,
+            kind,
+            versions,
+            ..Self::default()
+        }
+    }
+
+    /// Only those of one namespace, if there is one.
+    pub fn within(self, namespace: Option<&'a str>) -> Self {
+        Self { namespace, ..self }
+    }
+}
+
+/// Where one object would be.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address<'a> {
+    /// A cluster answers in this version, and a dump in the one that it has.
+    pub api_version: &'a str,
+    /// Such as `NodePool`.
+    pub kind: &'a str,
+    /// A cluster-scoped kind ignores it.
+    pub namespace: &'a str,
+    /// The object's name.
+    pub name: &'a str,
+}
+
+impl<'a> Address<'a> {
+    /// That of an object of the core group.
+    pub(crate) fn core(kind: &'a str, namespace: &'a str, name: &'a str) -> Self {
+        Self {
+            api_version: "v1",
+            kind,
             namespace,
-            tracked_secrets: OnceCell::new(),
-        }
-    }
-
-    fn selection(&self, labels: Option<&'a str>) -> Selection<'a> {
-        Selection {
-            namespace: self.namespace,
-            labels,
-            is_metadata_only: false,
+            name,
         }
     }
 }
 
-impl Objects for Live<'_> {
-    const PLACE: &'static str = "in its namespace";
+/// What is at an address.
+pub enum Stored {
+    /// The object, as `kubectl get` prints it.
+    Found(Value),
+    /// The kind is there, and has no such object.
+    Absent,
+    /// The cluster does not serve the kind in that version, or the dump has none of it.
+    NoSuchKind,
+}
 
-    fn policies(&self) -> Result<Installed, ClusterError> {
-        self.cluster.installed()
-    }
-
-    fn each(&self, kind: &KindInfo<'_>, visit: &mut dyn FnMut(Value)) -> Result<(), ClusterError> {
-        let Some(collection) = (self.cluster).find_kind(kind.group, kind.kind, &kind.versions)?
-        else {
-            return Ok(());
-        };
-        if kind.labels.is_empty() {
-            return self.cluster.list(&collection, self.selection(None), visit);
-        }
-        kind.labels.iter().try_for_each(|label| {
-            let selector = match label.value {
-                Some(value) => format!("{}={value}", label.key),
-                None => label.key.to_owned(),
-            };
-            let selection = Selection {
-                labels: Some(&selector),
-                is_metadata_only: true,
-                ..self.selection(None)
-            };
-            self.cluster.list(&collection, selection, visit)
-        })
-    }
-
-    fn secret(&self, namespace: &str, name: &str) -> Result<Option<Value>, ClusterError> {
-        let Some(secrets) = self.cluster.collection("v1", "Secret")? else {
-            return Ok(None);
-        };
-        let tracked = self.tracked_secrets.get_or_init(|| {
-            let mut tracked = HashMap::new();
-            let selection = self.selection(Some(keys::TRACK_CREDENTIALS));
-            // Someone who may not list Secrets may still get this one.
-            let _ = self.cluster.list(&secrets, selection, &mut |secret| {
-                let text = |key| secret["metadata"][key].as_str().map(str::to_owned);
-                tracked.extend(text("namespace").zip(text("name")).map(|key| (key, secret)));
-            });
-            tracked
-        });
-        match tracked.get(&(namespace.to_owned(), name.to_owned())) {
-            Some(secret) => Ok(Some(secret.clone())),
-            None => self.cluster.get(&secrets, namespace, name),
+impl Stored {
+    pub(crate) fn found(self) -> Option<Value> {
+        match self {
+            Self::Found(object) => Some(object),
+            _ => None,
         }
     }
 }
 
-/// By namespace and name, so that an object in two dumps counts once.
-type ByName<'a> = HashMap<(&'a str, &'a str), Manifest<'a>>;
-
-pub(crate) struct Dump<'a> {
-    /// By group and kind.
-    by_kind: HashMap<(&'a str, &'a str), ByName<'a>>,
-    namespace: Option<&'a str>,
+/// The namespace, which is empty if there is none, and the name.
+pub(crate) fn key_of(object: &Value) -> (String, String) {
+    let text = |key| {
+        object["metadata"][key]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    (text("namespace"), text("name"))
 }
 
-impl<'a> Dump<'a> {
-    pub fn new(sources: &'a [Source], namespace: Option<&'a str>) -> Result<Self, InputError> {
-        let mut by_kind: HashMap<_, HashMap<_, _>> = HashMap::new();
-        for manifest in Manifest::all_in(sources)? {
-            let of_kind = by_kind.entry((manifest.group(), manifest.kind));
-            let key = (manifest.namespace.unwrap_or_default(), manifest.name);
-            of_kind.or_default().insert(key, manifest);
-        }
-        Ok(Self { by_kind, namespace })
-    }
-
-    fn of_kind(&self, group: &'a str, kind: &'a str) -> impl Iterator<Item = &Manifest<'a>> {
-        let found = self.by_kind.get(&(group, kind));
-        found.into_iter().flat_map(HashMap::values)
-    }
-}
-
-fn stored(manifest: &Manifest<'_>) -> Value {
-    manifest.sent_to(manifest.namespace)
-}
-
-impl Objects for Dump<'_> {
-    const PLACE: &'static str = "in this dump";
-
-    fn policies(&self) -> Result<Installed, ClusterError> {
-        let mut all =
-            Vec::from_iter((POLICY_KINDS.iter()).flat_map(|kind| self.of_kind(KUBEWARDEN, kind)));
-        all.sort_by_key(|policy| (policy.namespace, policy.name));
-        let ours = Vec::from_iter(all.into_iter().map(stored).filter(is_poolwardens));
-        let source = || Source::of_objects("the dump's policies", &ours);
-        Ok(Installed {
-            policies: (!ours.is_empty()).then(source).transpose()?,
-            without_namespaced: None,
-        })
-    }
-
-    fn each(&self, kind: &KindInfo<'_>, visit: &mut dyn FnMut(Value)) -> Result<(), ClusterError> {
-        let is_elsewhere = |manifest: &Manifest<'_>| {
-            let both = self.namespace.zip(manifest.namespace);
-            both.is_some_and(|(wanted, own)| wanted != own)
-        };
-        let is_kind = |(group, name): &(&str, &str)| *group == kind.group && *name == kind.kind;
-        let of_kind = self.by_kind.iter().filter(|(key, _)| is_kind(key));
-        let manifests = of_kind.flat_map(|(_, manifests)| manifests.values());
-        manifests
-            .filter(|manifest| !is_elsewhere(manifest))
-            .for_each(|manifest| visit(stored(manifest)));
-        Ok(())
-    }
-
-    fn secret(&self, namespace: &str, name: &str) -> Result<Option<Value>, ClusterError> {
-        let secrets = self.by_kind.get(&("", "Secret"));
-        match secrets.and_then(|secrets| secrets.get(&(namespace, name))) {
-            Some(secret) => Ok(Some(stored(secret))),
-            None => Err(ClusterError::Failed("it is not in the dump".into())),
+/// An object as it is kept in memory: as text, and without the long lists that nothing reads.
+pub(super) fn packed(mut object: Value) -> Box<str> {
+    for path in ["/metadata/managedFields", "/status/images"] {
+        let (parent, key) = path.rsplit_once('/').unwrap_or_default();
+        if let Some(Value::Object(parent)) = object.pointer_mut(parent) {
+            parent.remove(key);
         }
     }
+    object.to_string().into()
+}
+
+pub(super) fn unpacked(json: &str) -> Value {
+    serde_json::from_str(json).unwrap_or_default()
 }

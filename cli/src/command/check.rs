@@ -1,8 +1,10 @@
 //! `poolwarden check`.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use clap::{Args, ValueHint};
+use poolwarden_cli::Cause;
 use poolwarden_cli::cluster::LiveCheck;
 
 use crate::arguments::{Change, Policy, Reporting};
@@ -34,9 +36,15 @@ impl Check {
     pub fn run(self) -> Fallible<Status> {
         let (mut live, mut installed) = (None, None);
         if self.live {
-            let live = live.insert(LiveCheck::new(self.login.login().connect()?)?);
+            let live = live.insert(LiveCheck::new(Rc::new(self.login.login().connect()?)));
             if self.policy.settings.is_none() {
                 installed = live.installed_settings()?;
+                if installed.is_none() {
+                    live.lacks_settings(
+                        Cause::EmptyInput,
+                        "the cluster has no policy of poolwarden's",
+                    );
+                }
             }
         }
         let (mut inputs, skipped, _) = inputs::load_with(

@@ -8,13 +8,16 @@ mod check;
 mod diff;
 mod explain;
 mod fix;
+mod fleet;
 mod inputs;
 mod login;
+mod plan;
 mod policies;
 mod print;
 mod request;
 mod status;
 mod validate;
+mod wait;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -48,10 +51,12 @@ fn run(command: Command) -> Fallible<Status> {
     let text = match command {
         Command::Check(check) => return check.run(),
         Command::Diff(diff) => return diff.run(),
+        Command::Plan(plan) => return plan.run(),
         Command::Approve(approve) => return approve.run(),
         Command::Fix(fix) => return fix.run(),
         Command::Request(request) => return request.run(),
         Command::Status(status) => return status.run(),
+        Command::Wait(wait) => return wait.run(),
         Command::Validate(validate) => return validate.run(),
         Command::Policies(policies) => return policies.run(),
         Command::Explain { rule } => rule.map_or_else(explain::all, explain::one),

@@ -1,5 +1,6 @@
 //! Printing, and the exit status that goes with a report.
 
+use std::fmt::Debug;
 use std::io::{self, Write};
 
 use anstream::stream::RawStream;
@@ -28,16 +29,21 @@ pub fn report(report: &Report, reporting: &Reporting) -> Fallible<Status> {
             totals.removed > 0 || entries.any(|entry| entry.effect == Effect::Remove)
         }
     };
-    let met = Vec::from_iter(reporting.fail_on.iter().filter(is_met));
+    Ok(verdict(report, reporting.fail_on.iter().filter(is_met)))
+}
+
+/// Names the conditions of `--fail-on` that are met, and tells whether the report passes.
+pub fn verdict(report: &Report, met: impl Iterator<Item = impl Debug>) -> Status {
+    let met = Vec::from_iter(met);
     for condition in &met {
         let condition = format!("{condition:?}").to_lowercase();
         let _ = writeln!(io::stderr(), "failed: --fail-on {condition}");
     }
-    Ok(if report.allowed() && met.is_empty() {
+    if report.allowed() && met.is_empty() {
         Status::Passed
     } else {
         Status::Failed
-    })
+    }
 }
 
 /// Prints the report on standard error.
@@ -51,7 +57,7 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "note: {}", output::printable(text));
 }
 
-fn wants_colour(stream: &impl RawStream) -> bool {
+pub fn wants_colour(stream: &impl RawStream) -> bool {
     AutoStream::choice(stream) != ColorChoice::Never
 }
 

@@ -1,30 +1,27 @@
 //! `poolwarden status`.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
-use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum, ValueHint};
-use poolwarden_cli::repository::files::{self, Excluded, Files};
-use poolwarden_cli::tasks::status::Fleet;
-use poolwarden_cli::{Report, Source};
+use poolwarden_cli::cluster::Objects;
+use poolwarden_cli::repository::files;
+use poolwarden_cli::tasks::status::Scope;
 
+use crate::fleet::{self, Clock, Namespaces, Workloads};
 use crate::login::LoginFlags;
-use crate::print::note;
-use crate::{Fallible, Status, print};
+use crate::print::{note, print};
+use crate::{Fallible, Status};
 
 #[derive(Args)]
 // Those who come from kubectl know the flag by this name.
 #[command(mut_arg("kube_context", |flag| flag.alias("context")))]
 pub struct FleetStatus {
-    /// Read every namespace
-    #[arg(long, short = 'A')]
-    all_namespaces: bool,
-    /// Read this namespace [default: the context's, or all of a dump]
-    #[arg(long, short, value_parser = NonEmptyStringValueParser::new())]
-    namespace: Option<String>,
+    #[command(flatten)]
+    namespaces: Namespaces,
     /// Read what `kubectl get -o yaml` printed, and no cluster [repeatable]
-    #[arg(long, short, value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
-    #[arg(conflicts_with_all = ["kube_context", "kubeconfig"])]
+    #[arg(long, short, alias = "dump", value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
+    #[arg(conflicts_with = "kube_context")]
     filename: Vec<PathBuf>,
     /// Settings or policies, in place of those that are installed
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -33,7 +30,11 @@ pub struct FleetStatus {
     #[arg(long, short, value_enum, default_value_t = Format::Text)]
     output: Format,
     #[command(flatten)]
+    clock: Clock,
+    #[command(flatten)]
     login: LoginFlags,
+    #[command(flatten)]
+    workloads: Workloads,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -45,40 +46,29 @@ enum Format {
 impl FleetStatus {
     pub fn run(self) -> Fallible<Status> {
         files::refuse_second_stdin(self.filename.iter().chain(&self.settings))?;
-        let (files, settings) = Files::new(self.settings.as_deref(), Excluded::new(&[])?)?;
-        let namespace = self.namespace.as_deref().filter(|_| !self.all_namespaces);
-        let fleet = if self.filename.is_empty() {
-            let login = self.login.login();
-            let cluster = login.connect()?;
-            let namespace = namespace.unwrap_or(cluster.default_namespace());
-            let namespace = Some(namespace).filter(|_| !self.all_namespaces);
-            let mut fleet = Fleet::of_cluster(&cluster, namespace, settings)?;
-            fleet.aim_commands_at(&login);
-            if let Some(namespace) = namespace.filter(|_| fleet.pools.is_empty()) {
-                note(&format!(
-                    "This is the namespace {namespace} alone; -A reads all."
-                ));
-            }
-            fleet
-        } else {
-            Fleet::of_dump(&dump(&files, &self.filename)?, namespace, settings)?
+        let settings = self.settings.as_deref().map(files::read_one).transpose()?;
+        let login = self.login.login();
+        let objects: Rc<dyn Objects> = match self.filename.is_empty() {
+            true => Rc::new(login.connect()?),
+            false => Rc::new(fleet::dump(&self.filename)?),
         };
-        print::print(&match self.output {
-            Format::Text => fleet.text(),
-            Format::Json => fleet.json(),
+        let workloads = self.workloads.connect(&login)?;
+        let scope = Scope {
+            namespace: self.namespaces.of(&*objects),
+            settings,
+        };
+        let now = self.clock.now();
+        let mut survey = scope.survey(objects, workloads.as_deref(), now)?;
+        survey.aim_commands_at(&login);
+        if let Some(namespace) = scope.namespace.filter(|_| survey.pools.is_empty()) {
+            note(&format!(
+                "This is the namespace {namespace} alone; -A reads all."
+            ));
+        }
+        print(&match self.output {
+            Format::Text => survey.text(now),
+            Format::Json => survey.json(),
         })?;
         Ok(Status::Passed)
     }
-}
-
-fn dump(files: &Files, paths: &[PathBuf]) -> Fallible<Vec<Source>> {
-    let found = files.read(paths)?;
-    let mut skipped = Report::default();
-    found.left_out.tell_unusable(&mut skipped);
-    skipped.notes.iter().for_each(|text| note(text));
-    // A pipe whose first command failed must not pass for an empty fleet.
-    if found.sources.iter().all(Source::is_empty) {
-        return Err("the dump is empty".into());
-    }
-    Ok(found.sources)
 }

@@ -3,6 +3,8 @@
 pub(crate) mod escape;
 mod markdown;
 #[cfg(feature = "cluster")]
+pub mod plan;
+#[cfg(feature = "cluster")]
 mod progress;
 mod sections;
 mod text;

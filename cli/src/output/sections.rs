@@ -4,12 +4,12 @@
 const NOTICE_BYTES: usize = 100;
 
 /// A heading and its items, each of which is one or more whole lines.
-pub(super) struct Section {
-    pub heading: &'static str,
+pub(super) struct Section<'h> {
+    pub heading: &'h str,
     pub items: Vec<String>,
 }
 
-impl Section {
+impl Section<'_> {
     fn bytes(&self) -> usize {
         self.heading.len() + self.items.iter().map(String::len).sum::<usize>()
     }
@@ -32,7 +32,7 @@ impl Section {
 }
 
 /// The sections that have items, in order. Short ones stay whole, and long ones share the rest.
-pub(super) fn fit(mut sections: Vec<Section>, mut room: usize) -> String {
+pub(super) fn fit(mut sections: Vec<Section<'_>>, mut room: usize) -> String {
     sections.retain(|section| !section.items.is_empty());
     let mut shortest_first = Vec::from_iter(0..sections.len());
     shortest_first.sort_by_key(|&index| sections[index].bytes());

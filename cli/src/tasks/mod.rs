@@ -5,6 +5,10 @@ pub mod approve;
 #[cfg(feature = "command")]
 pub mod diff;
 pub(crate) mod fix;
+#[cfg(feature = "command")]
+pub mod plan;
 #[cfg(feature = "cluster")]
 pub mod status;
 pub(crate) mod validate;
+#[cfg(feature = "cluster")]
+pub mod wait;

@@ -1,6 +1,5 @@
 //! The library and the command, on input as people have it.
 
-mod cluster;
 mod command;
 mod comment;
 mod crd_defaults;

@@ -1,6 +1,10 @@
 //! `status` on dumps.
 
-use poolwarden_cli::tasks::status::{Fleet, Row, State};
+use std::rc::Rc;
+
+use chrono::Utc;
+use poolwarden_cli::cluster::Dump;
+use poolwarden_cli::tasks::status::{Row, Scope, State, Survey};
 use serde_json::{Value, json};
 
 use crate::support::{RUNNERS, edited, source, value};
@@ -11,9 +15,11 @@ const SCALE_SET: &str = include_str!("../../../examples/rotation-arc/old.yaml");
 const CHANGED_SECRET: &str = include_str!("../../../examples/rotation-arc/context.yaml");
 const PROTECTION: &str = "actions.github.com/cleanup-protection";
 
-fn fleet(objects: &[Value]) -> Fleet {
+fn fleet(objects: &[Value]) -> Survey {
     let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
-    Fleet::of_dump(&[source("dump.json", &list.to_string())], None, None).unwrap()
+    let mut dump = Dump::default();
+    dump.add(&source("dump.json", &list.to_string())).unwrap();
+    (Scope::default().survey(Rc::new(dump), None, Utc::now())).unwrap()
 }
 
 fn with(manifest: &str, section: &str, key: &str, content: Value) -> Value {
@@ -54,7 +60,7 @@ fn rolling_follows_each_controllers_own_status() {
     }
     let pending = json!({"pendingWorkerUpdates": {"autoInPlaceUpdate": ["db"]}});
     let shoot = with(SHOOT, "status", "inPlaceUpdates", pending);
-    assert_eq!(states(shoot), [vec![], vec![State::Rolling]]);
+    assert_eq!(states(shoot), [[State::Unknown], [State::Rolling]]);
 }
 
 #[test]
@@ -65,26 +71,25 @@ fn a_pause_holds_until_its_date() {
         ("2020-01-01T00:00:00Z", &[]),
         ("false", &[]),
     ] {
-        assert_eq!(
-            states(with(NODE_POOL, "spec", "pausedUntil", json!(until))),
-            [expected],
-            "{until}"
-        );
+        let mut pool = with(NODE_POOL, "spec", "pausedUntil", json!(until));
+        pool["status"]["conditions"] = json!([{"type": "Ready", "status": "True"}]);
+        assert_eq!(states(pool), [expected], "{until}");
     }
 }
 
 #[test]
 fn credentials_are_stale_by_the_secret_and_unknown_without_it() {
-    let report = fleet(&[value(SCALE_SET), value(CHANGED_SECRET)]);
+    let set = with(SCALE_SET, "status", "phase", json!("Running"));
+    let report = fleet(&[set.clone(), value(CHANGED_SECRET)]);
     assert_eq!(report.pools[0].states, [State::StaleCredentials]);
     assert!(report.pools[0].reasons[0].next[0].starts_with("kubectl "));
     let data = value(CHANGED_SECRET)["data"]["github_token"].take();
     assert!(!report.json().contains(data.as_str().unwrap()));
 
-    let report = fleet(&[value(SCALE_SET)]);
+    let report = fleet(&[set]);
     assert_eq!(report.pools[0].states, []);
     assert!(report.unread[0].reason.starts_with("it is not in the dump"));
-    assert!(report.text().ends_with("incomplete\n"));
+    assert!(report.text(Utc::now()).ends_with("incomplete\n"));
 }
 
 #[test]
@@ -108,7 +113,7 @@ fn each_finalizer_of_a_terminating_object_is_named() {
         value(NODE_POOL),
         &["hypershift.openshift.io/finalizer", "example.com/billing"],
     );
-    let text = fleet(&[pool]).text();
+    let text = fleet(&[pool]).text(Utc::now());
     assert!(
         text.contains("finalizer waits for HyperShift to drain"),
         "{text}"
@@ -185,7 +190,7 @@ fn a_name_stays_text_in_the_table_and_in_commands() {
     let mut pool = terminating(value(NODE_POOL), &["a\u{1b}[2J"]);
     pool["metadata"]["name"] = json!("it's $(x)");
     pool["metadata"]["namespace"] = json!("::error::x");
-    let text = fleet(&[pool]).text();
+    let text = fleet(&[pool]).text(Utc::now());
     assert!(
         text.contains(r"'it'\''s $(x)'") && !text.contains('\u{1b}'),
         "{text}"

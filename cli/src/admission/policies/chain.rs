@@ -1,11 +1,14 @@
 //! Takes a request through every policy that matches it, and makes one verdict of theirs.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use poolwarden::{Action, ApprovalTerms, InvalidRequest, Request, Verdict};
+use serde_json::Value;
 
 use super::Policies;
 use super::scope::Match;
+use crate::admission::audit::request_about;
 use crate::admission::lookups::Answers;
 use crate::admission::request::Admission;
 
@@ -61,6 +64,33 @@ impl Policies {
             });
         }
         Ok(judged)
+    }
+
+    /// The same policies, with those in monitor mode in protect mode.
+    pub(crate) fn enforcing(&self) -> Self {
+        let mut policies = self.clone();
+        policies.all.iter_mut().for_each(|it| it.is_monitor = false);
+        policies
+    }
+
+    /// The message of a freeze that holds for edits of a stored object. It may be empty.
+    pub(crate) fn freeze(
+        &self,
+        object: &Value,
+        plural: &str,
+        namespace_labels: impl FnOnce() -> Option<Value>,
+    ) -> Option<String> {
+        let mut request = request_about(object, "oldObject");
+        request["operation"] = "UPDATE".into();
+        let json = request.to_string();
+        let parsed = Request::parse(&json).ok()?;
+        let labels = LazyCell::new(namespace_labels);
+        let mut enforced = self.all.iter().filter(|policy| !policy.is_monitor);
+        enforced.find_map(|policy| {
+            let message = policy.settings.approval_terms(&parsed).freeze?;
+            (policy.scope.matches(&request, plural, labels.as_ref()) != Match::No)
+                .then_some(message)
+        })
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use poolwarden::KindInfo;
+use poolwarden::{KindInfo, shell_word};
 use serde_json::{Value, json};
 
-use super::signs::{Released, SIGNS};
-use super::{Identity, Reason, Row, State, shell_word};
+use super::rows::{Identity, Reason, Row, State};
+use super::signs::{self, Released};
 
 fn is_terminating(object: &Value) -> bool {
     !object["metadata"]["deletionTimestamp"].is_null()
@@ -35,7 +35,7 @@ pub(super) fn reasons(identity: &Identity, object: &Value) -> Vec<Reason> {
 }
 
 fn held_by(identity: &Identity, name: &str) -> Reason {
-    let known = SIGNS.finalizers.iter().find(|known| {
+    let known = signs::all(|it| &it.finalizers).find(|known| {
         known.names.iter().any(|known| known == name) && identity.is_among(&known.kinds)
     });
     let waits_for = known.map_or("whatever added it to remove it", |known| &known.waits_for);
@@ -60,7 +60,7 @@ pub(super) struct Releases {
 
 impl Releases {
     pub fn note(&mut self, owner: &Identity, object: &Value) {
-        let rules = SIGNS.released.iter().filter(|rule| owner.is_a(&rule.by));
+        let rules = signs::all(|it| &it.released).filter(|rule| owner.is_a(&rule.by));
         for (annotation, kind) in rules.flat_map(|rule| &rule.annotations) {
             if let Some(name) = object["metadata"]["annotations"][annotation].as_str() {
                 let key = (owner.namespace.clone(), kind.as_str(), name.to_owned());
@@ -138,10 +138,7 @@ impl Releases {
 }
 
 fn rule_for(finalizer: &str) -> Option<&'static Released> {
-    SIGNS
-        .released
-        .iter()
-        .find(|rule| rule.finalizer == finalizer)
+    signs::all(|it| &it.released).find(|rule| rule.finalizer == finalizer)
 }
 
 /// Removes this one finalizer, and fails if the list has changed in the meantime.

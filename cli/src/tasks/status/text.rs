@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::jiff::Timestamp;
-
-use super::{Alike, Fleet, Row};
-use crate::output::{escape, log_line, printable};
+use super::rows::{Alike, Row, Survey};
+use crate::estimate::group::counted;
+use crate::estimate::progress::Progress;
+use crate::estimate::time::{self, Time};
+use crate::output::{self, escape, log_line};
 
 const NAMED_ALIKE: usize = 5;
+/// A longer list of blockers or troubles ends with "and N more".
+const OBSTACLES_SHOWN: usize = 5;
 const HEADING: [&str; 8] = [
     "NAMESPACE",
     "KIND",
@@ -18,20 +21,18 @@ const HEADING: [&str; 8] = [
     "STATE",
     "AGE",
 ];
-/// One overlong name must not pad every other row.
-const WIDEST_COLUMN: usize = 64;
 
-impl Fleet {
+impl Survey {
     /// Indented JSON that is safe to print in a terminal or a CI log.
     pub fn json(&self) -> String {
         escape::json(&serde_json::to_string_pretty(self).unwrap_or_default()) + "\n"
     }
 
     /// A table, then the reason and the next command for each state, then totals.
-    pub fn text(&self) -> String {
-        let rows = Vec::from_iter(self.pools.iter().chain(&self.objects));
-        let mut sections = vec![table(&rows)];
-        sections.extend(rows.chunk_by(|a, b| a.object == b.object).map(reasons));
+    pub fn text(&self, now: Time) -> String {
+        let mut sections = vec![self.table(now)];
+        sections.extend(self.reason_sections(now));
+        sections.push(self.freezes());
         if !self.alike.is_empty() {
             let heading = "Configured alike:".to_owned();
             sections.push(
@@ -41,20 +42,43 @@ impl Fleet {
                     .collect(),
             );
         }
-        let unread = self.unread.iter();
-        let unread = unread.map(|gap| format!("not read: {}: {}", gap.what, gap.reason));
-        sections.push(unread.chain([self.totals()]).collect());
+        sections.push(self.gaps().chain([self.totals()]).collect());
+        joined(sections)
+    }
 
-        sections.retain(|lines| !lines.is_empty());
-        let section =
-            |lines: &Vec<String>| String::from_iter(lines.iter().map(|line| log_line(line)));
-        Vec::from_iter(sections.iter().map(section)).join("\n")
+    /// Only the reasons, and what was not read.
+    pub fn reasons(&self, now: Time) -> String {
+        let mut sections = self.reason_sections(now);
+        sections.push(self.gaps().collect());
+        joined(sections)
+    }
+
+    fn reason_sections(&self, now: Time) -> Vec<Vec<String>> {
+        let rows = Vec::from_iter(self.rows());
+        let of_objects = rows.chunk_by(|a, b| a.object == b.object);
+        of_objects.map(|rows| reasons(rows, now)).collect()
+    }
+
+    fn gaps(&self) -> impl Iterator<Item = String> {
+        (self.unread.iter()).map(|gap| format!("not read: {}: {}", gap.what, gap.reason))
+    }
+
+    fn freezes(&self) -> Vec<String> {
+        let mut pools = BTreeMap::<&str, usize>::new();
+        for message in self.pools.iter().filter_map(|row| row.freeze.as_deref()) {
+            *pools.entry(message).or_default() += 1;
+        }
+        let line = |(message, count): (&str, usize)| {
+            let separator = if message.is_empty() { "" } else { ": " };
+            format!(
+                "A freeze holds for {}{separator}{message}",
+                counted(count, "pool")
+            )
+        };
+        pools.into_iter().map(line).collect()
     }
 
     fn totals(&self) -> String {
-        let counted = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
         let mut by_state = BTreeMap::<_, usize>::new();
         for state in self.pools.iter().flat_map(|row| &row.states) {
             *by_state.entry(state).or_default() += 1;
@@ -77,52 +101,75 @@ impl Fleet {
         }
         text
     }
-}
 
-fn table(rows: &[&Row]) -> Vec<String> {
-    if rows.is_empty() {
-        return Vec::new();
+    fn table(&self, now: Time) -> Vec<String> {
+        if self.rows().next().is_none() {
+            return Vec::new();
+        }
+        let cells = |row: &Row| {
+            let states = Vec::from_iter(row.states.iter().map(|state| state.as_str()));
+            let progress = row
+                .progress
+                .as_ref()
+                .map(|it| format!(" ({} of {})", it.done, it.total));
+            [
+                row.object.namespace.clone(),
+                Some(row.object.kind.clone()),
+                Some(row.object.name.clone()),
+                row.pool.clone(),
+                row.count.map(|count| count.to_string()),
+                row.hash.clone(),
+                (!states.is_empty()).then(|| states.join(",") + &progress.unwrap_or_default()),
+                age(row.object.created.as_deref(), now),
+            ]
+            .map(|cell| cell.unwrap_or("-".into()))
+        };
+        output::table(
+            [HEADING.map(str::to_owned)]
+                .into_iter()
+                .chain(self.rows().map(cells)),
+        )
     }
-    let now = Timestamp::now();
-    let cells = |row: &&Row| {
-        let states = Vec::from_iter(row.states.iter().map(|state| state.as_str()));
-        [
-            row.object.namespace.clone(),
-            Some(row.object.kind.clone()),
-            Some(row.object.name.clone()),
-            row.pool.clone(),
-            row.count.map(|count| count.to_string()),
-            row.hash.clone(),
-            (!states.is_empty()).then(|| states.join(",")),
-            (row.object.created.as_ref()).and_then(|created| Some(age(created.parse().ok()?, now))),
-        ]
-        .map(|cell| printable(cell.as_deref().unwrap_or("-")).into_owned())
-    };
-    let mut lines = vec![HEADING.map(str::to_owned)];
-    lines.extend(rows.iter().map(cells));
-    let widths: [usize; HEADING.len()] = std::array::from_fn(|column| {
-        let widths = lines.iter().map(|line| line[column].chars().count());
-        widths.max().unwrap_or(0).min(WIDEST_COLUMN)
-    });
-    let pad = |(cell, width): (&String, usize)| format!("{cell:<width$}  ");
-    let join = |line: &[String; 8]| String::from_iter(line.iter().zip(widths).map(pad));
-    lines
-        .iter()
-        .map(|line| join(line).trim_end().to_owned())
-        .collect()
 }
 
-/// In the largest unit of which there are at least two.
-fn age(created: Timestamp, now: Timestamp) -> String {
-    let seconds = (now.as_second() - created.as_second()).max(0);
-    let units = [(86_400, 'd'), (3_600, 'h'), (60, 'm')];
-    let fitting = units.into_iter().find(|(unit, _)| seconds >= 2 * unit);
-    let (unit, letter) = fitting.unwrap_or((1, 's'));
-    format!("{}{letter}", seconds / unit)
+fn joined(mut sections: Vec<Vec<String>>) -> String {
+    sections.retain(|lines| !lines.is_empty());
+    let section = |lines: &Vec<String>| String::from_iter(lines.iter().map(|line| log_line(line)));
+    Vec::from_iter(sections.iter().map(section)).join("\n")
+}
+
+fn age(since: Option<&str>, now: Time) -> Option<String> {
+    Some(time::span(now - time::instant(since?)?))
+}
+
+/// A rollout's age, and what stands in its way.
+fn obstacles(progress: &Progress, now: Time) -> Vec<String> {
+    let blockers = output::plan::blockers(&progress.blocked).into_iter();
+    let blockers = blockers.map(|it| {
+        format!(
+            "blocked: {} {}, {}",
+            it.subject,
+            it.says,
+            it.details.concat()
+        )
+    });
+    let mut lines = Vec::from_iter(blockers.chain(progress.troubles.iter().cloned()));
+    if lines.len() > OBSTACLES_SHOWN + 1 {
+        let rest = lines.drain(OBSTACLES_SHOWN..).count();
+        lines.push(format!(
+            "and {rest} more; `poolwarden status -o json` has them all"
+        ));
+    }
+    let began = age(progress.since.as_deref(), now).map(|age| format!("began {age} ago"));
+    (began
+        .into_iter()
+        .chain(lines)
+        .map(|line| format!("  {line}")))
+    .collect()
 }
 
 /// `rows` are those of one object. What holds for several of its pools is said once.
-fn reasons(rows: &[&Row]) -> Vec<String> {
+fn reasons(rows: &[&Row], now: Time) -> Vec<String> {
     let mut pools_by_reason = BTreeMap::<_, Vec<&str>>::new();
     for row in rows {
         for reason in &row.reasons {
@@ -141,6 +188,8 @@ fn reasons(rows: &[&Row]) -> Vec<String> {
         ));
         lines.extend(next.iter().map(|command| format!("    {command}")));
     }
+    let progress = rows.iter().filter_map(|row| row.progress.as_ref());
+    lines.extend(progress.flat_map(|progress| obstacles(progress, now)));
     if let Some(row) = rows.first().filter(|_| !lines.is_empty()) {
         lines.insert(0, format!("{} {}", row.object.kind, row.object.path()));
     }

@@ -1,0 +1,5 @@
+# What ARC's older controller shows of its work. tasks/status/signs.yaml explains the keys.
+
+finalizers:
+  - names: [runner.actions.summerwind.dev]
+    waitsFor: ARC's controller, which removes it at once if it is running
