@@ -8,6 +8,7 @@ use crate::kube::lookups::{Failure, Query};
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::request::Request;
 use crate::kube::resource::Resource;
+use crate::outcome::config_checks::Topic;
 use crate::outcome::note::Note;
 use crate::outcome::policy::Policy;
 use crate::outcome::rules::Rule;
@@ -62,23 +63,27 @@ impl<'a> Context<'a> {
         Query::in_namespace(self.write.new.namespace())
     }
 
-    /// A failure is noted under `rule`.
-    pub fn list(self, resource: Resource, query: &Query, rule: Rule) -> Listing<'a> {
+    /// A failure is noted under `topic`. A check that is off lists nothing.
+    pub fn list(self, resource: Resource, query: &Query, topic: impl Into<Topic>) -> Listing<'a> {
+        let topic = topic.into();
+        if topic.check.is_some_and(|check| !self.policy.runs(check)) {
+            return None;
+        }
         let listed = self.cluster.select(resource, query)?;
-        Some(listed.map_err(|failure| incomplete(resource, failure, rule)))
+        Some(listed.map_err(|failure| incomplete(resource, failure, topic)))
     }
 
     /// The same for a kind that need not be installed, and then has no objects.
     pub fn list_if_served(self, resource: Resource, query: &Query, rule: Rule) -> Listing<'a> {
         match self.cluster.select(resource, query)? {
             Err(Failure::NotServed) => Some(Ok(Vec::new())),
-            listed => Some(listed.map_err(|failure| incomplete(resource, failure, rule))),
+            listed => Some(listed.map_err(|failure| incomplete(resource, failure, rule.into()))),
         }
     }
 }
 
-fn incomplete(resource: Resource, failure: Failure, rule: Rule) -> Note {
+fn incomplete(resource: Resource, failure: Failure, topic: Topic) -> Note {
     let (word, cause) = (resource.word(), failure.cause());
     let message = format!("could not list {word}, so this answer is incomplete: {cause}");
-    Note::new(rule, "", message).warning()
+    Note::new(topic, "", message).warning()
 }

@@ -3,13 +3,17 @@
 //! A check changes nothing and reports nothing itself. The pipeline applies its edits, and
 //! decides what becomes of its notes.
 
+pub mod autoscaler;
 pub mod context;
 pub mod credentials;
 pub mod faults;
 pub mod finalizers;
+pub mod kubelet;
+pub mod mistakes;
 pub mod pod;
 pub mod pod_defaults;
 pub mod references;
+pub mod upgrades;
 
 use std::collections::{BTreeMap, BTreeSet};
 

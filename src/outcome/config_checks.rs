@@ -28,6 +28,16 @@ macro_rules! config_checks {
 
 // The names are public, so none is ever renamed or removed. The order is that of the manual.
 config_checks! {
+    // Several systems.
+    ReferenceKind "reference-kind" "A reference to the wrong kind: no template where one is cloned, a template where none is, a misspelt node class, or an autoscaler's target.",
+    Platform "platform" "A pool that needs an operating system or architecture which its node class, role or distribution cannot give.",
+    KubeletLabel "kubelet-label" "A node label with which the kubelet refuses to start.",
+    ReplicaBounds "replica-bounds" "An autoscaler's bounds that contradict each other or the pool's size.",
+    Downgrade "downgrade" "A move to a lower minor version.",
+    SkippedMinor "skipped-minor" "A control plane's upgrade that skips a minor version.",
+    VersionSkew "version-skew" "Workers that are ahead of their control plane, or too far behind it.",
+    FixedSetting "fixed-setting" "An edit of a running cluster's distribution, network plugin, address ranges or domain.",
+
     // Both of ARC's APIs.
     ContainerImage "container-image" "A container without an image.",
     PodNames "pod-names" "A container's name that is missing or used twice.",
@@ -45,13 +55,13 @@ config_checks! {
     MovedSet "moved-set" "A new `githubConfigUrl` on a registered set.",
     SecondListener "second-listener" "An edit that leaves the old listener running beside the new one, from ARC 0.13.1 to 0.14.",
     ScaleSetLabels "scale-set-labels" "An edit of `runnerScaleSetLabels`, which GitHub never gets.",
+    SharedScaleSet "shared-scale-set" "Two runner sets with the same name, runner group and URL at GitHub.",
 
     // ARC's runner deployments.
     TemplateName "template-name" "A fixed name in the runners' template.",
     RunnerSetName "runner-set-name" "A RunnerSet's name of 47 to 63 characters.",
     SidecarVolume "sidecar-volume" "A Docker sidecar whose volume is turned off.",
     HashSelector "hash-selector" "A selector on the value of the template's hash.",
-    ReplicaBounds "replica-bounds" "An autoscaler whose minimum is above its maximum.",
     MetricPair "metric-pair" "Two metrics that ARC cannot combine.",
     StuckAtZero "stuck-at-zero" "An autoscaler that can never leave zero runners.",
     ScaleTriggers "scale-triggers" "Triggers that ARC ignores, or counts twice.",
@@ -66,8 +76,6 @@ config_checks! {
     NoPullSecret "no-pull-secret" "A HostedCluster without a pull Secret.",
     PullSecretCopy "pull-secret-copy" "A new pull Secret with the old one's content.",
     OldRelease "old-release" "A release older than 4.14.",
-    Downgrade "downgrade" "A NodePool's move to a lower minor release.",
-    VersionSkew "version-skew" "A NodePool's release that is out of step with its cluster's.",
     VmPatch "vm-patch" "A KubeVirt VM patch that is no JSON list.",
 
     // Cluster API.
@@ -78,13 +86,24 @@ config_checks! {
     // Karpenter.
     EmptyBudgets "empty-budgets" "A new empty list of disruption budgets or of their reasons, which limits nothing.",
     BudgetSchedule "budget-schedule" "A disruption budget's schedule that cannot be read.",
-    NodeLimit "node-limit" "A static NodePool whose limit leaves no room to replace a node.",
+    BudgetGap "budget-gap" "Disruption budgets that leave drift without a limit, or that limit a reason only during a window.",
+    IdleWindow "idle-window" "A scheduled budget that a smaller standing one always overrules, or that is always active.",
+    UnpacedExpiry "unpaced-expiry" "A chosen `expireAfter` beside a budget of 0, which does not hold expiry.",
+    NodeLimit "node-limit" "A NodePool's limit that leaves no room to launch or replace a node.",
+    RequirementKey "requirement-key" "A well-known label in the wrong domain.",
+    RequirementValue "requirement-value" "A requirement with an unknown value, or one that no node can meet.",
+    UserData "user-data" "User data that the image family cannot read.",
+    ImageName "image-name" "An AMI's name that belongs to another family, or that fits every Kubernetes version.",
+    UnusedDisk "unused-disk" "A size or `rootVolume` on a disk that the image family does not use for pods.",
     RepeatedTaint "repeated-taint" "One key and effect twice among a NodePool's taints.",
     LatestImage "latest-image" "An EC2NodeClass's move from a pinned image to `@latest`.",
 
     // Rancher.
-    NoRole "no-role" "A machine pool without a role.",
+    NoRole "no-role" "A machine pool without a role, or a new Cluster without a pool for each role.",
     NoVersion "no-version" "A provisioned Cluster without a Kubernetes version.",
+    DroppedSetting "dropped-setting" "A setting that Rancher leaves out of the machines' configuration.",
+    EtcdQuorum "etcd-quorum" "An update that removes half or more of the etcd machines.",
+    StuckDrain "stuck-drain" "A drain that waits for the pods of DaemonSets.",
     ZeroConcurrency "zero-concurrency" "An upgrade concurrency that becomes 0, which means all at once.",
 }
 

@@ -70,6 +70,10 @@ impl Policy {
         self.action(rule) != Action::Off
     }
 
+    pub fn runs(&self, check: ConfigCheck) -> bool {
+        self.is_on(Rule::SuspectConfig) && !self.silenced.contains(&check)
+    }
+
     pub fn fixes(&self, rule: Rule) -> bool {
         self.action(rule) == Action::Fix
     }

@@ -97,7 +97,7 @@ rules! {
     AutoscalerConfig "autoscaler-config" [Deny, Warn] "Finds a HorizontalRunnerAutoscaler that can never scale.",
     VersionLabel "version-label" [Deny, Warn] "Finds a runner set that the controller would delete for its version label.",
     InPlaceImmutable "in-place-immutable" [Deny, Warn] "Finds a change that an in-place Gardener pool cannot take.",
-    MissingReference "missing-reference" [Warn] "Finds a new reference to a Secret or HostedCluster that is missing or unusable.",
+    MissingReference "missing-reference" [Warn] "Finds a new reference to a missing or unusable object, and the deletion of one in use.",
     DroppedAnnotation "dropped-annotation" [Warn, Deny] "Finds an update that drops what a controller recorded on the object.",
     ScaleToZero "scale-to-zero" [Warn, Deny] "Finds an update that leaves a pool without a size, or a cluster without nodes that it needs.",
     SuspectConfig "suspect-config" [Warn] "Finds configuration that is accepted but is unlikely to do what was meant.",

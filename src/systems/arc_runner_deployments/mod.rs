@@ -15,12 +15,14 @@ const TEMPLATE_HASH: &str = "runner-template-hash";
 pub static DEPLOYMENT: Checks = Checks {
     edits: &[|context| selectors::default(context, selectors::DEPLOYMENT_NAME)],
     faults: faults::deployment,
+    deletion: Some(consequences::of_deleted_pool),
     consequences: consequences::of_template_credentials,
     ..Checks::NONE
 };
 
 pub static REPLICA_SET: Checks = Checks {
     faults: faults::replica_set,
+    deletion: Some(consequences::of_deleted_pool),
     consequences: consequences::of_replica_set,
     ..Checks::NONE
 };
@@ -28,6 +30,7 @@ pub static REPLICA_SET: Checks = Checks {
 pub static RUNNER_SET: Checks = Checks {
     edits: &[|context| selectors::default(context, selectors::SET_NAME)],
     faults: faults::runner_set,
+    deletion: Some(consequences::of_deleted_pool),
     consequences: consequences::of_credentials,
     ..Checks::NONE
 };
@@ -40,6 +43,6 @@ pub static RUNNER: Checks = Checks {
 
 pub static AUTOSCALER: Checks = Checks {
     faults: autoscaler::faults,
-    consequences: consequences::of_credentials,
+    consequences: consequences::of_autoscaler,
     ..Checks::NONE
 };

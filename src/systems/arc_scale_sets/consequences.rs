@@ -1,8 +1,8 @@
 //! What a write to a runner set does besides restarting and replacing.
 
 use super::faults::URL;
-use super::secrets;
 use super::version::{self, is_at_least, is_before_0_15};
+use super::{duplicates, secrets};
 use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::checks::references::{self, Flaw};
@@ -28,6 +28,7 @@ pub fn of_set(context: Context<'_>) -> Consequences {
     missing
         .chain(version::change(context.write))
         .chain(registration_changes(context.write))
+        .chain(duplicates::shared_scale_set(context))
         .collect()
 }
 

@@ -5,6 +5,7 @@ mod child_metadata;
 mod cleanup;
 mod consequences;
 mod delivery;
+mod duplicates;
 mod faults;
 pub mod functions;
 mod recovery;

@@ -6,11 +6,14 @@
   listedFields:
     autoscalingrunnersets:
       - spec.githubConfigSecret
+      - spec.githubConfigUrl
       - spec.githubServerTLS
       - spec.maxRunners
       - spec.minRunners
       - spec.proxy.http.credentialSecretRef
       - spec.proxy.https.credentialSecretRef
+      - spec.runnerGroup
+      - spec.runnerScaleSetName
       - spec.vaultConfig.type
       - status.currentRunners
   kinds:

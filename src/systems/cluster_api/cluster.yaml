@@ -36,6 +36,13 @@ pools:
     count: [spec.topology.controlPlane.replicas]
     holds:
       - &paused {when: paused, text: until the Cluster's pause ends}
+    notes:
+      - effect: replace
+        when:
+          any:
+            - {path: spec.topology.controlPlane.deletion.nodeDrainTimeoutSeconds, above: 0}
+            - not: {path: spec.topology.controlPlane.nodeDrainTimeout, is: [null, 0s]}
+        text: nodeDrainTimeout is set, so when it ends the remaining pods go in spite of PodDisruptionBudgets
     inputs:
       - &version {path: spec.topology.version, form: [text, with-v], effect: replace, print: true}
       - &class
@@ -88,6 +95,13 @@ pools:
       - *paused
       - &held {when: upgradeHeld, text: until the annotation that holds its upgrade goes}
       - &onDelete {when: onDelete, text: until you delete each machine (OnDelete)}
+    notes:
+      - effect: replace
+        when:
+          any:
+            - {path: .deletion.nodeDrainTimeoutSeconds, above: 0}
+            - not: {path: .nodeDrainTimeout, is: [null, 0s]}
+        text: nodeDrainTimeout is set, so when it ends the remaining pods go in spite of PodDisruptionBudgets
     inputs:
       - *version
       - *class

@@ -2,9 +2,10 @@
 
 use super::functions::{MAX_SIZE, MIN_SIZE, either};
 use super::timing::{WORKER_LISTS, WORKERS, has_on_delete, held_workers};
-use super::{builtins, moves, selectors};
+use super::{builtins, mistakes, moves, selectors, versions};
 use crate::checks::Consequences;
 use crate::checks::context::Context;
+use crate::checks::mistakes::{Mistake, brought_by};
 use crate::json::Json;
 use crate::json::path::item_path;
 use crate::kube::identity::is_person;
@@ -15,8 +16,37 @@ use crate::outcome::rules::Rule;
 
 pub const OWNED_BY_TOPOLOGY: &str = "topology.cluster.x-k8s.io/owned";
 
-pub fn of_pool(context: Context<'_>) -> Consequences {
+/// For a MachineDeployment or a MachineSet.
+pub fn of_deployment(context: Context<'_>) -> Consequences {
+    of_pool(context, mistakes::OF_DEPLOYMENT, versions::of_workers)
+}
+
+pub fn of_machine_pool(context: Context<'_>) -> Consequences {
+    of_pool(context, mistakes::OF_MACHINE_POOL, versions::of_workers)
+}
+
+pub fn of_control_plane(context: Context<'_>) -> Consequences {
+    of_pool(
+        context,
+        mistakes::OF_CONTROL_PLANE,
+        versions::of_control_plane,
+    )
+}
+
+fn of_pool(
+    context: Context<'_>,
+    mistakes: &[Mistake],
+    check_version: fn(Context<'_>) -> Option<Note>,
+) -> Consequences {
     let write = context.write;
+    // What a controller writes for an owner was checked on that owner.
+    let is_derived =
+        context.kind.is_managed(write.new) || write.new.label(OWNED_BY_TOPOLOGY).is_set();
+    let mut mistaken = Vec::new();
+    if !is_derived {
+        mistaken = brought_by(context, mistakes);
+        mistaken.extend(check_version(context));
+    }
     let is_behind = has_outdated_machines(write.stored().at("status"));
     let leaves_on_delete = has_on_delete(write.stored().spec()) && !has_on_delete(write.new.spec());
     let on_delete_ended =
@@ -26,6 +56,7 @@ pub fn of_pool(context: Context<'_>) -> Consequences {
         .chain(replicas_dropped(write))
         .chain(reverted_edit(context))
         .chain(selectors::lost_machines(write))
+        .chain(mistaken)
         .collect()
 }
 
@@ -38,6 +69,8 @@ pub fn of_cluster(context: Context<'_>) -> Consequences {
         notes.extend(released_worker(write, list, is_behind("workers")));
     }
     notes.extend(idle_rollout_time(write));
+    notes.extend(brought_by(context, mistakes::OF_CLUSTER));
+    notes.extend(versions::changed_networks(write));
     let mut found = builtins::of_update(context);
     found.notes.extend(notes);
     found

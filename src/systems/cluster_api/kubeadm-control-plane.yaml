@@ -33,6 +33,13 @@ pools:
     holds:
       - when: {path: 'metadata.annotations["cluster.x-k8s.io/paused"]', set: true}
         text: until the pause ends
+    notes:
+      - effect: replace
+        when:
+          any:
+            - {path: spec.machineTemplate.spec.deletion.nodeDrainTimeoutSeconds, above: 0}
+            - not: {path: spec.machineTemplate.nodeDrainTimeout, is: [null, 0s]}
+        text: nodeDrainTimeout is set, so when it ends the remaining pods go in spite of PodDisruptionBudgets
     inputs:
       - {path: spec.version, form: [text, with-v], effect: replace, print: true}
       - code: machine-template

@@ -31,6 +31,13 @@ pools:
     holds:
       - {when: paused, text: until the pause ends}
       - {when: onDelete, text: until you delete each machine (OnDelete)}
+    notes:
+      - effect: replace
+        when:
+          any:
+            - {path: spec.template.spec.deletion.nodeDrainTimeoutSeconds, above: 0}
+            - not: {path: spec.template.spec.nodeDrainTimeout, is: [null, 0s]}
+        text: nodeDrainTimeout is set, so when it ends the remaining pods go in spite of PodDisruptionBudgets
     inputs:
       - {path: spec.template.spec.version, form: [text, with-v], effect: replace, print: true}
       - path: [spec.template.spec.infrastructureRef, spec.template.spec.bootstrap.configRef]

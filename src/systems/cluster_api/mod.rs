@@ -8,11 +8,14 @@ mod class;
 mod consequences;
 pub mod functions;
 mod kubeadm;
+mod mistakes;
 mod moves;
+mod owner;
 mod selectors;
 mod templates;
 mod timing;
 mod variables;
+mod versions;
 
 use crate::checks::Checks;
 
@@ -22,9 +25,20 @@ pub static MOVABLE: Checks = Checks {
     ..Checks::NONE
 };
 
-pub static POOL: Checks = Checks {
-    consequences: consequences::of_pool,
+static POOL: Checks = Checks {
+    consequences: consequences::of_deployment,
+    deletion: Some(owner::of_deleted_pool),
     ..MOVABLE
+};
+
+pub static MACHINE_POOL: Checks = Checks {
+    consequences: consequences::of_machine_pool,
+    ..POOL
+};
+
+pub static CONTROL_PLANE: Checks = Checks {
+    consequences: consequences::of_control_plane,
+    ..POOL
 };
 
 pub static MACHINE_DEPLOYMENT: Checks = Checks {
@@ -39,6 +53,7 @@ pub static MACHINE_SET: Checks = Checks {
 
 pub static CLUSTER: Checks = Checks {
     consequences: consequences::of_cluster,
+    deletion: Some(owner::of_deleted_cluster),
     ..MOVABLE
 };
 
@@ -49,10 +64,12 @@ pub static CLUSTER_CLASS: Checks = Checks {
 
 pub static KUBEADM_CONFIG_TEMPLATE: Checks = Checks {
     consequences: templates::of_kubeadm_config,
+    deletion: Some(templates::of_deletion),
     ..MOVABLE
 };
 
 pub static MACHINE_TEMPLATE: Checks = Checks {
     consequences: templates::of_machine,
+    deletion: Some(templates::of_deletion),
     ..MOVABLE
 };

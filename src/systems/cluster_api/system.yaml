@@ -15,10 +15,16 @@
     - machinepools.cluster.x-k8s.io
     - kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
   listedFields:
-    machinedeployments.cluster.x-k8s.io: &pool [spec.clusterName, spec.replicas, status.replicas]
-    machinesets.cluster.x-k8s.io: *pool
+    machinedeployments.cluster.x-k8s.io:
+      - spec.clusterName
+      - spec.replicas
+      - spec.template.spec.bootstrap.configRef
+      - spec.template.spec.infrastructureRef
+      - spec.template.spec.version
+      - status.replicas
+    machinesets.cluster.x-k8s.io: &pool [spec.clusterName, spec.replicas, status.replicas]
     machinepools.cluster.x-k8s.io: *pool
-    kubeadmcontrolplanes.controlplane.cluster.x-k8s.io: [spec.replicas, status.replicas]
+    kubeadmcontrolplanes.controlplane.cluster.x-k8s.io: [spec.machineTemplate, spec.replicas, status.replicas]
     clusters.cluster.x-k8s.io:
       - spec.controlPlaneRef
       - spec.paused
@@ -26,16 +32,19 @@
       - spec.topology.classNamespace
       - spec.topology.classRef
       - spec.topology.controlPlane.replicas
+      - spec.topology.version
       - spec.topology.workers
       - status.controlPlane.replicas
+      - status.controlPlane.versions
       - status.v1beta2.controlPlane.replicas
       - status.v1beta2.workers.replicas
       - status.workers.replicas
+      - status.workers.versions
   kinds:
     - {file: machine-deployment, checks: MACHINE_DEPLOYMENT}
     - {file: machine-set, checks: MACHINE_SET}
-    - {file: machine-pool, checks: POOL}
-    - {file: kubeadm-control-plane, checks: POOL}
+    - {file: machine-pool, checks: MACHINE_POOL}
+    - {file: kubeadm-control-plane, checks: CONTROL_PLANE}
     - {file: cluster, checks: CLUSTER}
     - {file: cluster-class, checks: CLUSTER_CLASS}
     - {file: kubeadm-config-template, checks: KUBEADM_CONFIG_TEMPLATE}

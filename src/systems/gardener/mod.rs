@@ -15,6 +15,7 @@ use crate::checks::Checks;
 
 pub static SHOOT: Checks = Checks {
     consequences: consequences::of_shoot,
+    deletion: Some(timing::of_deletion),
     upstream_values: recipe::upstream_values,
     ..Checks::NONE
 };

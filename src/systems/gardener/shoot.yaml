@@ -111,6 +111,9 @@ pools:
       - effect: replace
         when: {all: [{not: inPlace}, {code: leaves-zone-without-surge, of: member}]}
         text: maxSurge is below the number of zones, so some zones drain a node before its replacement exists; raise it to that number
+      - effect: replace
+        when: {path: .machineControllerManager.machineDrainTimeout, set: true}
+        text: when machineDrainTimeout ends, the remaining pods go in spite of PodDisruptionBudgets
     inputs:
       - {path: .kubernetes.version, form: [minor], effect: update, print: true}
       - {path: .machine.image.version, effect: update, print: true}

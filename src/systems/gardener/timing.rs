@@ -2,6 +2,8 @@
 
 use super::operations::{NOW, Operations};
 use crate::base::text::is_go_true;
+use crate::checks::DeletionEffects;
+use crate::checks::context::Context;
 use crate::describe::functions::Side;
 use crate::kube::object::{Object, WriteSides};
 
@@ -28,9 +30,21 @@ pub fn is_released(write: WriteSides<'_>) -> bool {
 }
 
 /// Outside `garden`, the annotation counts only with a gardenlet option that admission cannot see.
-pub fn is_ignored(Side { write, .. }: Side<'_>) -> bool {
-    write.new.namespace() == "garden"
-        && is_go_true(write.new.annotation("shoot.gardener.cloud/ignore").text())
+fn has_effective_ignore(shoot: &Object<'_>) -> bool {
+    shoot.namespace() == "garden"
+        && is_go_true(shoot.annotation("shoot.gardener.cloud/ignore").text())
+}
+
+pub fn is_ignored(side: Side<'_>) -> bool {
+    has_effective_ignore(side.write.new)
+}
+
+/// gardenlet does nothing for an ignored Shoot, and so does not delete it either.
+pub fn of_deletion(context: Context<'_>) -> DeletionEffects {
+    DeletionEffects {
+        held: has_effective_ignore(context.write.new).then_some("while the Shoot is ignored"),
+        notes: Vec::new(),
+    }
 }
 
 pub fn is_confined(Side { write, .. }: Side<'_>) -> bool {

@@ -3,11 +3,11 @@
 use super::platforms::is_whole_marketplace_image;
 use super::pull_secret;
 use super::referenced::{SSH_KEY, SSH_SECRET};
-use super::release::{downgrade, version_skew};
+use super::release::{cluster_upgrade, downgrade, version_skew};
 use super::strategy::{CLUSTER_NAME, PAUSED_UNTIL, Strategy, is_paused, true_conditions};
 use crate::base::text::quoted_list;
 use crate::checks::context::Context;
-use crate::checks::{Consequences, credentials, references};
+use crate::checks::{Consequences, DeletionEffects, credentials, references};
 use crate::json::path::member_path;
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::resource::Resource;
@@ -47,9 +47,32 @@ pub fn of_cluster(context: Context<'_>) -> Consequences {
             lacks_key.then_some("has no id_rsa.pub, so the cluster stops reconciling")
         }),
         pull_secret::needless_rename(context),
+        cluster_upgrade(context),
         is_resumed.then(|| Note::at(Rule::Rollout, PAUSED_UNTIL, RELEASES)),
     ];
     notes.into_iter().flatten().collect()
+}
+
+/// The operator pauses the pool's MachineDeployment, and does not resume it for a deletion.
+pub fn of_deleted_node_pool(context: Context<'_>) -> DeletionEffects {
+    let pool = context.write.new;
+    if !is_paused(pool, Some(pool)) {
+        return DeletionEffects::default();
+    }
+    let text = "has paused the pool's machines, and a pool that is being deleted no longer resumes them, so it stays Terminating; end the pause before you delete";
+    DeletionEffects {
+        held: Some("until its MachineDeployment or MachineSet is resumed by hand"),
+        notes: vec![Note::at(Rule::Rollout, PAUSED_UNTIL, text)],
+    }
+}
+
+/// Since January 2026 the operator resumes a cluster that is deleted. Admission cannot see its version.
+pub fn of_deleted_cluster(context: Context<'_>) -> DeletionEffects {
+    let cluster = context.write.new;
+    let text = "does not protect against a deletion, and with an older operator the cluster stays Terminating; end the pause before you delete";
+    let note =
+        is_paused(cluster, Some(cluster)).then(|| Note::at(Rule::Rollout, PAUSED_UNTIL, text));
+    note.into_iter().collect()
 }
 
 fn lost_size(write: WriteSides<'_>) -> Option<Note> {

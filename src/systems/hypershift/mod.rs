@@ -20,6 +20,7 @@ use crate::outcome::rules::Rule;
 pub static NODE_POOL: Checks = Checks {
     faults: faults::node_pool,
     consequences: consequences::of_node_pool,
+    deletion: Some(consequences::of_deleted_node_pool),
     ..Checks::NONE
 };
 
@@ -27,6 +28,7 @@ pub static HOSTED_CLUSTER: Checks = Checks {
     edits: &[pull_secret::track],
     faults: faults::cluster,
     consequences: consequences::of_cluster,
+    deletion: Some(consequences::of_deleted_cluster),
     members: |context| {
         let query = context
             .neighbours()
@@ -42,10 +44,12 @@ pub static HOSTED_CLUSTER: Checks = Checks {
 
 pub static SECRET: Checks = Checks {
     consequences: referenced::of_secret,
+    deletion: Some(referenced::of_deleted_secret),
     ..Checks::NONE
 };
 
 pub static CONFIG_MAP: Checks = Checks {
     consequences: referenced::of_config_map,
+    deletion: Some(referenced::of_deleted_config_map),
     ..Checks::NONE
 };

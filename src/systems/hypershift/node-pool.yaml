@@ -90,6 +90,9 @@ pools:
       - {when: onDelete, text: until you delete each machine (OnDelete)}
     notes:
       - {effect: in-place, text: each node is drained and rebooted on its machine}
+      - effect: replace
+        when: {not: {path: spec.nodeDrainTimeout, is: [null, 0s]}}
+        text: nodeDrainTimeout is set, so when it ends the remaining pods go in spite of PodDisruptionBudgets
       - effect: new-only
         when: {any: [noMachines, ibmCloud]}
         text: HyperShift manages no machines on this platform; replace the nodes yourself

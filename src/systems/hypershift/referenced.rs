@@ -1,10 +1,10 @@
-//! Edits of the Secrets and ConfigMaps that pools refer to.
+//! Edits and deletions of the Secrets and ConfigMaps that pools refer to.
 
 use std::collections::BTreeMap;
 
 use super::{auto_node, pull_secret};
 use crate::checks::context::Context;
-use crate::checks::{Consequences, credentials};
+use crate::checks::{Consequences, DeletionEffects, credentials, references};
 use crate::describe::functions::Member;
 use crate::kube::object::Object;
 use crate::kube::resource::Resource;
@@ -39,6 +39,42 @@ pub fn of_config_map(context: Context<'_>) -> Consequences {
             ("ca-bundle.crt", Some(TRUST_BUNDLE)),
         ],
     )
+}
+
+pub fn of_deleted_secret(context: Context<'_>) -> DeletionEffects {
+    let name = context.write.new.name();
+    of_deletion(context, Resource::HostedClusters, &|cluster| {
+        [pull_secret::NAME, SSH_SECRET]
+            .iter()
+            .any(|path| cluster.at(path).text() == name)
+    })
+}
+
+pub fn of_deleted_config_map(context: Context<'_>) -> DeletionEffects {
+    let name = context.write.new.name();
+    let mut effects = of_deletion(context, Resource::NodePools, &|pool| {
+        ["spec.config", "spec.tuningConfig"]
+            .iter()
+            .any(|path| pool.at(path).named(name).is_set())
+    });
+    let is_trusted = |cluster: &Object<'_>| cluster.at(TRUST_BUNDLE).text() == name;
+    let as_bundle = of_deletion(context, Resource::HostedClusters, &is_trusted);
+    effects.notes.extend(as_bundle.notes);
+    effects
+}
+
+fn of_deletion(
+    context: Context<'_>,
+    users: Resource,
+    refers_to_it: &dyn Fn(&Object<'_>) -> bool,
+) -> DeletionEffects {
+    let listing = context.list_if_served(
+        users,
+        &context.neighbours().mentioning(context.write.new.name()),
+        Rule::MissingReference,
+    );
+    let consequence = "without it their pools stop reconciling, and so do not scale or upgrade; create it again, or remove the references first";
+    references::still_in_use(listing, users, refers_to_it, consequence)
 }
 
 /// Lists only what the edited keys can reach.

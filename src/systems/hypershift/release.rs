@@ -1,8 +1,11 @@
-//! A NodePool's release, beside the one that its nodes run and its cluster's.
+//! The releases of a cluster and of its NodePools, beside each other and beside the one that runs.
 
 use super::strategy::{CLUSTER_NAME, RELEASE, tag_version};
+use crate::base::text::quoted_list;
 use crate::checks::context::Context;
+use crate::checks::upgrades::{KUBELET_SKEW, control_plane_step};
 use crate::describe::functions::Side;
+use crate::json::Json;
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::resource::Resource;
 use crate::kube::version::Version;
@@ -60,10 +63,49 @@ pub fn version_skew(context: Context<'_>) -> Option<Note> {
         None => {
             "looks like a newer minor than the HostedCluster's, which stops the pool; upgrade the cluster first"
         }
-        Some(4..) => {
+        Some(behind) if behind > KUBELET_SKEW => {
             "looks more than 3 minors older than the HostedCluster's, which is unsupported; use a newer release"
         }
         Some(_) => return None,
     };
     Some(Note::at(ConfigCheck::VersionSkew, RELEASE, text))
+}
+
+/// Judges a HostedCluster's new release, by itself and beside those of its NodePools.
+pub fn cluster_upgrade(context: Context<'_>) -> Option<Note> {
+    let (old, new) = (context.write.old?, context.write.new);
+    if !context.write.changes(RELEASE) {
+        return None;
+    }
+    // The first entry is the last release that the operator accepted. No row reads this status, so
+    // it is opened only here.
+    let status = old.stored("status").opened().get("version").opened();
+    let history = status.get("history").opened();
+    let accepted = history.items().first().map(Json::opened);
+    let accepted = accepted.and_then(|entry| Version::parse(entry.get("version").opened().text()));
+    let (from, to) = (
+        accepted.map(minor).or(release_minor(old))?,
+        release_minor(new)?,
+    );
+    if to != from.saturating_add(1) {
+        return control_plane_step(RELEASE, from, to);
+    }
+    let query = context.neighbours().having(CLUSTER_NAME, new.name());
+    let pools = match context.list(Resource::NodePools, &query, ConfigCheck::VersionSkew)? {
+        Ok(pools) => pools,
+        Err(incomplete) => return Some(incomplete),
+    };
+    let is_left_behind = |pool: &&Object<'_>| {
+        release_minor(pool).is_some_and(|its| to.saturating_sub(its) > KUBELET_SKEW)
+    };
+    let names: Vec<_> = pools
+        .iter()
+        .filter(is_left_behind)
+        .map(Object::name)
+        .collect();
+    let text = format!(
+        "leaves NodePools more than 3 minor versions behind, which is unsupported; upgrade these first: {}",
+        quoted_list(&names)
+    );
+    (!names.is_empty()).then(|| Note::at(ConfigCheck::VersionSkew, RELEASE, &text))
 }

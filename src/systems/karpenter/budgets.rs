@@ -1,34 +1,55 @@
 //! What a NodePool's disruption budgets mean for drifted nodes.
 
-use std::ops::RangeInclusive;
-
+use super::hashed::duration;
+use super::schedule::{Schedule, Window, leave_a_gap};
 use crate::json::Json;
+use crate::json::path::item_path;
 use crate::kube::object::Object;
+use crate::outcome::config_checks::ConfigCheck;
+use crate::outcome::note::Note;
 
 pub const BUDGETS: &str = "spec.disruption.budgets";
-
-/// The numbers and names that each field of a schedule takes. Sunday is 0, and never 7.
-const CRON_FIELDS: [(RangeInclusive<u64>, &str); 5] = [
-    (0..=59, ""),
-    (0..=23, ""),
-    (1..=31, ""),
-    (1..=12, "jan feb mar apr may jun jul aug sep oct nov dec"),
-    (0..=6, "sun mon tue wed thu fri sat"),
-];
+const EXPIRY: &str = "spec.template.spec.expireAfter";
+pub const DRIFTED: &str = "Drifted";
+const REASONS: [&str; 3] = [DRIFTED, "Empty", "Underutilized"];
+/// The CRD refuses a longer list, so the checks that compare budgets read no further.
+const MOST_BUDGETS: usize = 50;
 
 pub fn all<'o>(pool: &'o Object<'_>) -> &'o [Json<'o>] {
     pool.at(BUDGETS).items()
 }
 
 /// A budget without `reasons` is for all of them, and one with an empty list for none.
-fn is_for_drift(budget: &Json<'_>) -> bool {
+fn is_for(budget: &Json<'_>, reason: &str) -> bool {
     let reasons = budget.get("reasons");
-    reasons.is_null() || reasons.holds("Drifted")
+    reasons.is_null() || reasons.holds(reason)
+}
+
+fn is_for_drift(budget: &Json<'_>) -> bool {
+    is_for(budget, DRIFTED)
+}
+
+/// The number in `nodes`, and whether it is a percentage.
+fn allowance(budget: &Json<'_>) -> Option<(u64, bool)> {
+    match budget.get("nodes").text() {
+        "" => Some((10, true)),
+        nodes => Some((
+            nodes.trim_end_matches('%').parse().ok()?,
+            nodes.ends_with('%'),
+        )),
+    }
+}
+
+fn minutes(value: &Json<'_>) -> Option<u64> {
+    Some(duration(value).count()? / 60_000_000_000)
+}
+
+fn is_zero(budget: &Json<'_>) -> bool {
+    matches!(allowance(budget), Some((0, _)))
 }
 
 fn stops_drift(budget: &Json<'_>) -> bool {
-    let nodes = budget.get("nodes").text().trim_end_matches('%');
-    is_for_drift(budget) && nodes.parse() == Ok(0_u64)
+    is_for_drift(budget) && is_zero(budget)
 }
 
 pub fn always_hold_drift(pool: &Object<'_>) -> bool {
@@ -46,34 +67,149 @@ pub fn leave_drift_unlimited(pool: &Object<'_>) -> bool {
     pool.at(BUDGETS).is_set() && !all(pool).iter().any(is_for_drift)
 }
 
-/// Whether Karpenter surely cannot parse the schedule. The CRD checks only that it has five parts.
-pub fn has_broken_schedule(budget: &Json<'_>) -> bool {
-    let schedule = budget.get("schedule").text();
-    if schedule.is_empty() || schedule.starts_with('@') {
-        return false;
+/// Whether a reason has budgets only on schedules, and those leave some time uncovered.
+pub fn limit_only_at_times(pool: &Object<'_>, reason: &str) -> bool {
+    const MINUTES_IN_MONTH: u64 = 28 * 24 * 60;
+    let (mut weekly, mut has_dated) = (Vec::new(), false);
+    for budget in all(pool)
+        .iter()
+        .take(MOST_BUDGETS)
+        .filter(|it| is_for(it, reason))
+    {
+        // A budget without a schedule is always active, and one with a broken schedule stops all.
+        let Some(schedule) = Schedule::parse(budget.get("schedule").text()) else {
+            return false;
+        };
+        let minutes = minutes(budget.get("duration")).unwrap_or(0);
+        if schedule.is_weekly {
+            weekly.push(Window { schedule, minutes });
+        } else if has_dated || minutes >= MINUTES_IN_MONTH {
+            // These could fill the calendar, which is not worked out here.
+            return false;
+        } else {
+            has_dated = true;
+        }
     }
-    let mut fields = schedule.split_ascii_whitespace();
-    let are_valid = CRON_FIELDS.iter().all(|(numbers, names)| {
-        let field = fields.next();
-        field.is_some_and(|field| is_cron_field(field, numbers, names))
-    });
-    !are_valid || fields.next().is_some()
+    (has_dated || !weekly.is_empty()) && leave_a_gap(&weekly)
 }
 
-fn is_cron_field(field: &str, numbers: &RangeInclusive<u64>, names: &str) -> bool {
-    let is_name = |word: &str| {
-        let mut names = names.split_ascii_whitespace();
-        names.any(|name| name.eq_ignore_ascii_case(word))
+/// The CRD checks only that a schedule has five parts.
+pub fn has_broken_schedule(budget: &Json<'_>) -> bool {
+    let schedule = budget.get("schedule").text();
+    !schedule.is_empty() && Schedule::parse(schedule).is_none()
+}
+
+pub fn broken_schedules(pool: &Object<'_>) -> Vec<Note> {
+    let text = "is no valid cron schedule, so no node is replaced or consolidated; it takes five fields, a range must rise, and Sunday is 0, so write sat,sun";
+    let broken = all(pool)
+        .iter()
+        .enumerate()
+        .filter(|(_, budget)| has_broken_schedule(budget));
+    let path = |position| item_path(BUDGETS, position) + ".schedule";
+    broken
+        .map(|(position, _)| Note::at(ConfigCheck::BudgetSchedule, &path(position), text))
+        .collect()
+}
+
+/// Lists that limit less than they seem to. The first that applies is told.
+pub fn missing_limit(pool: &Object<'_>) -> Vec<Note> {
+    let is_empty = |list: &Json<'_>| list.is_set() && list.items().is_empty();
+    let (check, text) = if is_empty(pool.at(BUDGETS)) {
+        (
+            ConfigCheck::EmptyBudgets,
+            "is empty, which means no limit: all nodes can go at once; leave it out to get the default of 10%",
+        )
+    } else if all(pool).iter().any(|it| is_empty(it.get("reasons"))) {
+        (
+            ConfigCheck::EmptyBudgets,
+            "has a budget with empty reasons, which limits nothing; leave reasons out to cover them all",
+        )
+    } else if leave_drift_unlimited(pool) {
+        (
+            ConfigCheck::BudgetGap,
+            "has no budget for the reason Drifted, and the default of 10% is gone, so an edit or a new image can replace all nodes at once; add a budget without reasons",
+        )
+    } else if limit_only_at_times(pool, DRIFTED) {
+        (
+            ConfigCheck::BudgetGap,
+            "limits drift only while a schedule is active, so at other times all nodes can be replaced at once; add a budget without a schedule, or a scheduled 0 for the other hours",
+        )
+    } else if has_open_consolidation_window(pool) {
+        (
+            ConfigCheck::BudgetGap,
+            "has a schedule for consolidation, but a schedule says only when a budget limits, so at other times nodes are consolidated without a limit; add a scheduled 0 for those times",
+        )
+    } else {
+        return Vec::new();
     };
-    let is_bound = |word: &str| match word.parse() {
-        Ok(number) => numbers.contains(&number),
-        Err(_) => matches!(word, "*" | "?") || is_name(word),
+    vec![Note::at(check, BUDGETS, text)]
+}
+
+/// A window that names a reason and allows some nodes was meant as the only time for that reason.
+/// A scheduled 0 alone is the usual way to pause consolidation, and gets no note.
+fn has_open_consolidation_window(pool: &Object<'_>) -> bool {
+    ["Empty", "Underutilized"].iter().any(|reason| {
+        let is_window = |budget: &Json<'_>| budget.get("reasons").holds(reason) && !is_zero(budget);
+        all(pool).iter().any(is_window) && limit_only_at_times(pool, reason)
+    })
+}
+
+/// Scheduled budgets whose schedule makes no difference.
+pub fn idle_windows(pool: &Object<'_>) -> Vec<Note> {
+    let budgets = all(pool).iter().take(MOST_BUDGETS);
+    let standing = budgets.clone().filter(|it| it.get("schedule").is_null());
+    let is_idle = |window: &Json<'_>| {
+        let is_overruled = |reason: &&str| {
+            let mut others = standing.clone();
+            others.any(|other| is_for(other, reason) && allows_fewer(other, window))
+        };
+        let mut reasons = REASONS.iter().filter(|reason| is_for(window, reason));
+        window.get("schedule").is_set()
+            && reasons.clone().next().is_some()
+            && reasons.all(is_overruled)
     };
-    field
-        .split(',')
-        .filter(|part| !part.is_empty())
-        .all(|part| {
-            let (range, step) = part.split_once('/').unwrap_or((part, "1"));
-            range.split('-').all(is_bound) && step.parse().is_ok_and(|step: u64| step > 0)
-        })
+    let note = |(position, budget)| {
+        let text = if is_idle(budget) {
+            "never takes effect, because a budget without a schedule allows fewer nodes and the smallest wins; make the larger number the standing one, and schedule the smaller"
+        } else if is_always_active(budget) {
+            "lasts until its schedule fires again, so it is always active; a budget limits nodes at one time, not per period, so shorten the duration or drop the schedule"
+        } else {
+            return None;
+        };
+        Some(Note::at(
+            ConfigCheck::IdleWindow,
+            &item_path(BUDGETS, position),
+            text,
+        ))
+    };
+    budgets.enumerate().filter_map(note).collect()
+}
+
+fn is_always_active(budget: &Json<'_>) -> bool {
+    let schedule = Schedule::parse(budget.get("schedule").text());
+    let window = schedule.zip(minutes(budget.get("duration")));
+    window.is_some_and(|(schedule, minutes)| {
+        schedule.is_weekly && minutes >= 60 && !leave_a_gap(&[Window { schedule, minutes }])
+    })
+}
+
+/// A budget of 0 for all reasons looks as if it stopped everything. The default lifetime gets no
+/// note, because nearly every pool with such a budget has it.
+pub fn unpaced_expiry(pool: &Object<'_>) -> Vec<Note> {
+    const DEFAULT_MINUTES: u64 = 720 * 60;
+    let is_chosen = minutes(pool.at(EXPIRY)).is_some_and(|it| it != DEFAULT_MINUTES);
+    let stops_all =
+        |budget: &Json<'_>| is_zero(budget) && REASONS.iter().all(|it| is_for(budget, it));
+    let text = "drains each node at that age, even while a disruption budget of 0 is active, and with no replacement first; if the budget must hold, write Never";
+    let is_unpaced = is_chosen && all(pool).iter().any(stops_all);
+    Vec::from_iter(is_unpaced.then(|| Note::at(ConfigCheck::UnpacedExpiry, EXPIRY, text)))
+}
+
+/// A number and a percentage can be compared only if one of them is 0.
+fn allows_fewer(one: &Json<'_>, other: &Json<'_>) -> bool {
+    allowance(one).zip(allowance(other)).is_some_and(
+        |((one, is_percentage), (other, is_other_percentage))| {
+            one < other && (one == 0 || is_percentage == is_other_percentage)
+        },
+    )
 }

@@ -24,6 +24,11 @@ facts:
   scheduledZeroBudget: {code: has-scheduled-zero-budget, of: member}
   brokenSchedule: {code: has-broken-schedule, of: member}
   noBudget: {code: has-no-budget, of: member}
+  budgetGap: {code: has-budget-gap, of: member}
+  atNodeLimit: {code: is-at-node-limit, of: member}
+  overLimit: {code: is-over-limit, of: member}
+  undisruptable: {code: nodes-refuse-disruption, of: member}
+  gracePeriod: {code: nodes-have-grace-period, of: member}
   sameGroups: {code: names-the-groups-in-use, of: new}
   subnetsKept: {code: names-the-subnets-in-use, of: new}
   reservationsKept: {code: names-the-reservations-in-use, of: new}
@@ -141,7 +146,12 @@ members:
     holds:
       - {when: zeroBudget, text: until the NodePool's disruption budget of 0 is raised}
       - {when: brokenSchedule, text: until the schedule of the NodePool's disruption budget is mended}
+      - {when: undisruptable, text: until karpenter.sh/do-not-disrupt is removed from each node}
+      - {when: atNodeLimit, text: until spec.limits.nodes is above replicas}
     notes:
       - {effect: replace, when: scheduledZeroBudget, text: a scheduled disruption budget of 0 holds the replacement while it is active}
       - {effect: replace, when: noBudget, text: "no disruption budget limits drift, so all nodes can go at once"}
+      - {effect: replace, when: budgetGap, text: "outside the schedules of spec.disruption.budgets nothing limits drift, so all nodes can go at once"}
+      - {effect: replace, when: overLimit, text: "the NodePool is over its spec.limits and can launch no replacement, so a node goes only if its pods fit elsewhere; raise the limit"}
+      - {effect: replace, when: gracePeriod, text: "the nodes have a terminationGracePeriod, so when it ends their pods are deleted in spite of PodDisruptionBudgets and do-not-disrupt"}
     inputs: *inputs

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::budgets::{self, BUDGETS};
-use super::functions::whole_amount;
+use super::limits;
 use crate::checks::faults::Faults;
-use crate::json::path::item_path;
 use crate::kube::object::Object;
 use crate::outcome::config_checks::ConfigCheck;
 
@@ -25,19 +23,7 @@ pub fn node_pool(pool: &Object<'_>) -> Faults {
             faults.add(ConfigCheck::RepeatedTaint, path, text);
         }
     }
-    for (position, budget) in budgets::all(pool).iter().enumerate() {
-        if budgets::has_broken_schedule(budget) {
-            let text = "is no valid cron schedule, so no node is replaced or consolidated; it takes five fields, and Sunday is 0";
-            let path = item_path(BUDGETS, position) + ".schedule";
-            faults.add(ConfigCheck::BudgetSchedule, &path, text);
-        }
-    }
-    let replicas = pool.at("spec.replicas").count().filter(|count| *count > 0);
-    let limit = whole_amount(pool.at("spec.limits.nodes"));
-    if replicas
-        .zip(limit)
-        .is_some_and(|(replicas, limit)| limit <= replicas)
-    {
+    if limits::is_static_and_full(pool) {
         let text = "is not above replicas, so there is no room to replace a drifted node; raise it";
         faults.add(ConfigCheck::NodeLimit, "spec.limits.nodes", text);
     }

@@ -23,6 +23,12 @@ facts:
   scheduledZeroBudget: {code: has-scheduled-zero-budget}
   brokenSchedule: {code: has-broken-schedule}
   noBudget: {code: has-no-budget}
+  budgetGap: {code: has-budget-gap}
+  atNodeLimit: {code: is-at-node-limit}
+  overLimit: {code: is-over-limit}
+  undisruptable: {code: nodes-refuse-disruption}
+  gracePeriod: {code: nodes-have-grace-period}
+  newNodesUndisruptable: {path: 'spec.template.metadata.annotations["karpenter.sh/do-not-disrupt"]', is: ["true"]}
 
 pools:
   - name: nodes
@@ -32,9 +38,15 @@ pools:
     holds:
       - {when: zeroBudget, text: until the NodePool's disruption budget of 0 is raised}
       - {when: brokenSchedule, text: until the schedule of the NodePool's disruption budget is mended}
+      - {when: undisruptable, text: until karpenter.sh/do-not-disrupt is removed from each node}
+      - {when: atNodeLimit, text: until spec.limits.nodes is above replicas}
     notes:
       - {effect: replace, when: scheduledZeroBudget, text: a scheduled disruption budget of 0 holds the replacement while it is active}
       - {effect: replace, when: noBudget, text: "no disruption budget limits drift, so all nodes can go at once"}
+      - {effect: replace, when: budgetGap, text: "outside the schedules of spec.disruption.budgets nothing limits drift, so all nodes can go at once"}
+      - {effect: replace, when: overLimit, text: "the NodePool is over its spec.limits and can launch no replacement, so a node goes only if its pods fit elsewhere; raise the limit"}
+      - {effect: replace, when: gracePeriod, text: "the nodes have a terminationGracePeriod, so when it ends their pods are deleted in spite of PodDisruptionBudgets and do-not-disrupt"}
+      - {effect: replace, when: newNodesUndisruptable, text: "the template gives each new node karpenter.sh/do-not-disrupt, so no later change replaces it; put the annotation on pods instead"}
     inputs:
       - path: [spec.template.metadata.labels, spec.template.metadata.annotations]
         form: []

@@ -2,11 +2,15 @@
 //!
 //! Karpenter does not hash them. It replaces a node whose labels fail them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::describe::functions::Side;
 use crate::json::Json;
+use crate::kube::object::Object;
 use crate::outcome::forecast::Certainty;
+
+pub const REQUIREMENTS: &str = "spec.template.spec.requirements";
+pub const TEMPLATE_LABELS: &str = "spec.template.metadata.labels";
 
 /// The labels in Kubernetes' own domains that a provider gives to nodes. Any other label there, such
 /// as one under `node-restriction.kubernetes.io`, is a team's own.
@@ -81,6 +85,11 @@ impl<'t> Allowed<'t> {
         self.values.contains(value) != self.is_open && self.is_in_bounds(value)
     }
 
+    fn is_empty(&self) -> bool {
+        let lists_a_value = || self.values.iter().any(|value| self.is_in_bounds(value));
+        !(self.is_open || lists_a_value()) || crosses(self.least, self.most)
+    }
+
     /// A node without the label passes what amounts to `NotIn` or `DoesNotExist`.
     fn has_absence(&self) -> bool {
         self.values.is_empty() != self.is_open
@@ -90,10 +99,9 @@ impl<'t> Allowed<'t> {
     fn written(&self) -> Json<'static> {
         let values = self.values.iter().filter(|value| self.is_in_bounds(value));
         let values: Vec<_> = values.copied().collect();
-        let is_empty = (!self.is_open && values.is_empty()) || crosses(self.least, self.most);
         let listed = Json::from(values.join(",")).when(!values.is_empty());
         let [least, most] = [self.least, self.most].map(|it| it.map_or(Json::Null, Json::Int));
-        match (is_empty, self.is_open) {
+        match (self.is_empty(), self.is_open) {
             (true, _) => Json::single("DoesNotExist", Json::Flag(true)),
             (_, false) => Json::single("In", listed),
             _ if listed.is_null() && least.is_null() && most.is_null() => {
@@ -140,16 +148,45 @@ fn current_key(key: &str) -> &str {
     }
 }
 
-/// A map from each label to its set.
-pub fn allowed_labels(side: Side<'_>) -> Json<'_> {
-    let entries = side.object.at("spec.template.spec.requirements").items();
-    let mut by_key = std::collections::BTreeMap::new();
-    for entry in entries {
+fn by_key<'o>(pool: &'o Object<'_>) -> BTreeMap<&'o str, Allowed<'o>> {
+    let mut by_key = BTreeMap::new();
+    for entry in pool.at(REQUIREMENTS).items() {
         let values: Vec<_> = entry.get("values").items().iter().map(Json::text).collect();
         let allowed = by_key.entry(current_key(entry.get("key").text()));
         (allowed.or_insert_with(Allowed::anything)).narrow(entry.get("operator").text(), &values);
     }
-    let labels = side.object.at("spec.template.metadata.labels");
+    by_key
+}
+
+/// Whether the pool's requirements and labels let a node have this value.
+pub fn allows(pool: &Object<'_>, key: &str, value: &str) -> bool {
+    let label = pool.at(TEMPLATE_LABELS).get(key);
+    (label.is_null() || label.text() == value)
+        && by_key(pool)
+            .get(key)
+            .is_none_or(|allowed| allowed.has(value))
+}
+
+/// The keys that an entry asks to be there, and for which no value meets all entries.
+pub fn contradicted_keys<'o>(pool: &'o Object<'_>) -> Vec<&'o str> {
+    let (mut by_key, mut keys) = (by_key(pool), Vec::new());
+    for entry in pool.at(REQUIREMENTS).items() {
+        let key = current_key(entry.get("key").text());
+        if !matches!(entry.get("operator").text(), "NotIn" | "DoesNotExist")
+            && let Some(allowed) = by_key.remove(key)
+        {
+            let label = pool.at(TEMPLATE_LABELS).get(key);
+            if allowed.is_empty() || (label.is_set() && !allowed.has(label.text())) {
+                keys.push(key);
+            }
+        }
+    }
+    keys
+}
+
+/// A map from each label to its set.
+pub fn allowed_labels(side: Side<'_>) -> Json<'_> {
+    let (by_key, labels) = (by_key(side.object), side.object.at(TEMPLATE_LABELS));
     Json::map(by_key.iter().filter_map(|(key, allowed)| {
         // Every node has the template's label, so all of them pass or none does.
         let written = match labels.get(key) {

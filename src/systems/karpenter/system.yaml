@@ -9,10 +9,14 @@
   listedFields:
     nodepools.karpenter.sh:
       - spec.disruption.budgets
+      - spec.limits
       - spec.replicas
+      - spec.template.metadata
       - spec.template.spec.nodeClassRef
+      - spec.template.spec.requirements
+      - spec.template.spec.terminationGracePeriod
       - status.nodes
-      - status.resources.nodes
+      - status.resources
   kinds:
     - {file: node-pool, checks: NODE_POOL}
     - {file: ec2-node-class, checks: EC2_NODE_CLASS, optional: true}

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::describe::functions::Side;
 use crate::json::Json;
+use crate::kube::object::Object;
 use crate::outcome::forecast::Certainty;
 
+pub const AMI_FAMILY: &str = "spec.amiFamily";
 pub const AMI_TERMS: &str = "spec.amiSelectorTerms";
 
 /// The family and version of an alias such as `al2023@latest`, which is always the only term.
@@ -18,12 +20,17 @@ pub fn is_pinned_alias(terms: &Json<'_>) -> bool {
 }
 
 /// In lower case, as an alias spells it.
-pub fn ami_family(side: Side<'_>) -> Json<'_> {
-    let implied = alias(side.object.at(AMI_TERMS)).map_or("custom", |(family, _)| family);
-    match side.object.at("spec.amiFamily").text() {
-        "" => implied.into(),
-        family => family.to_ascii_lowercase().into(),
+pub fn family(class: &Object<'_>) -> String {
+    match class.at(AMI_FAMILY).text() {
+        "" => alias(class.at(AMI_TERMS))
+            .map_or("custom", |(family, _)| family)
+            .to_owned(),
+        family => family.to_ascii_lowercase(),
     }
+}
+
+pub fn ami_family(side: Side<'_>) -> Json<'_> {
+    family(side.object).into()
 }
 
 /// The ids of a list that is not empty, and whose items all have one.

@@ -78,6 +78,9 @@ pools:
         when: &kept {not: {path: .drainBeforeDelete, is: [true]}}
         text: &deleted machines are deleted without a drain, unless the pool sets drainBeforeDelete
       - {effect: remove, when: *kept, text: *deleted}
+      - effect: replace
+        when: {all: [not: *kept, not: {path: .drainBeforeDeleteTimeout, is: [null, 0s]}]}
+        text: drainBeforeDeleteTimeout is set, so when it ends the remaining pods go in spite of PodDisruptionBudgets
       - &upgrade {effect: in-place, text: the new version is installed on the same machines}
       - &restart {effect: restart, text: RKE2 or K3s restarts on the same machines}
       - effect: in-place

@@ -3,6 +3,7 @@
 use super::POOLS;
 use super::rejoin::{Departure, is_empty, rejoining};
 use crate::checks::context::{Context, Listing};
+use crate::checks::{DeletionEffects, references};
 use crate::describe::functions::Side;
 use crate::json::Json;
 use crate::kube::object::Object;
@@ -21,17 +22,39 @@ pub fn is_in_use(side: Side<'_>) -> bool {
     side.member.is_some() || side.write.any(is_owned)
 }
 
+/// Whether the pool names the config under review.
+fn names_config(pool: &Json<'_>, context: Context<'_>) -> bool {
+    let (reference, kind) = (pool.get("machineConfigRef"), context.kind.description);
+    let group = reference.get("apiVersion").text().split('/').next();
+    reference.name() == context.write.new.name()
+        && *reference.get("kind").text() == *kind.kind
+        && (group == Some("") || group == Some(&kind.group))
+}
+
+pub fn of_deletion(context: Context<'_>) -> DeletionEffects {
+    let resource = Resource::RancherClusters;
+    references::still_in_use(
+        context.list(
+            resource,
+            &context.neighbours().mentioning(context.write.new.name()),
+            Rule::MissingReference,
+        ),
+        resource,
+        &|cluster| {
+            cluster
+                .at(POOLS)
+                .items()
+                .iter()
+                .any(|pool| names_config(pool, context))
+        },
+        "no machine is removed, but the whole Cluster stops reconciling; create the config again, or point the pool to another one first",
+    )
+}
+
 /// Each pool that names the config, as an object with the name `cluster/pool`. So is each pool that
 /// loses its server with those, and that has the cause as `rejoins`.
 pub fn users(context: Context<'_>) -> Listing<'_> {
-    let kind = context.kind.description;
-    let names_config = |pool: &Json<'_>| {
-        let reference = pool.get("machineConfigRef");
-        let group = reference.get("apiVersion").text().split('/').next();
-        reference.name() == context.write.new.name()
-            && *reference.get("kind").text() == *kind.kind
-            && (group == Some("") || group == Some(&kind.group))
-    };
+    let names_config = |pool: &Json<'_>| names_config(pool, context);
     let clusters = context.list(
         Resource::RancherClusters,
         &context.neighbours(),

@@ -3,8 +3,10 @@
 mod checks;
 pub mod functions;
 mod machine_config;
+mod mistakes;
 mod plan;
 mod rejoin;
+mod upgrades;
 
 use crate::checks::Checks;
 
@@ -17,6 +19,7 @@ pub static CLUSTER: Checks = Checks {
 };
 
 pub static MACHINE_CONFIG: Checks = Checks {
+    deletion: Some(machine_config::of_deletion),
     members: machine_config::users,
     ..Checks::NONE
 };
