@@ -1,6 +1,6 @@
 //! `poolwarden check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::{Args, ValueHint};
@@ -67,20 +67,23 @@ impl Check {
             message.extend(report.notes);
             return Err(message.join(". ").into());
         }
+        // A change can delete the last manifest, but a pipe whose first command failed must not
+        // pass for that.
+        let is_admitted_wipe = !has_objects && !report.disappearing.is_empty() && report.allowed();
+        if is_admitted_wipe && self.manifests.iter().any(|path| is_pipe(path)) {
+            let remedy = "if everything is meant to go, give an empty file";
+            return Err(format!("{NO_OBJECTS}; {remedy}").into());
+        }
         // Freeing a large input node by node takes longer than leaving it to the exit.
         std::mem::forget(inputs);
         let status = print::report(&report, &self.reporting)?;
-        // A change can delete the last manifest, but a pipe whose first command failed must not
-        // pass for that.
-        let is_piped = |path: &PathBuf| !path.is_dir() && !path.is_file();
-        if has_objects {
-            Ok(status)
-        } else if report.disappearing.is_empty() {
-            Err(format!("{NO_OBJECTS}, only what has to be rendered first").into())
-        } else if report.allowed() && self.manifests.iter().any(is_piped) {
-            Err(format!("{NO_OBJECTS}; if everything is meant to go, give an empty file").into())
-        } else {
-            Ok(status)
+        if !has_objects && report.disappearing.is_empty() {
+            return Err(format!("{NO_OBJECTS}, only what has to be rendered first").into());
         }
+        Ok(status)
     }
+}
+
+fn is_pipe(path: &Path) -> bool {
+    !path.is_dir() && !path.is_file() && path != Path::new("/dev/null")
 }

@@ -151,6 +151,7 @@ fn an_empty_file_deletes_everything_but_an_empty_pipe_never_passes() {
         ),
         ("check - --old old.yaml --settings gate.yaml", 1),
         ("check - --old old.yaml", 2),
+        ("check /dev/null --old old.yaml", 0),
         ("check empty.yaml", 2),
         // Applying what `fix` prints deletes nothing.
         ("fix empty.yaml --old old.yaml --settings gate.yaml", 0),
