@@ -1,15 +1,49 @@
-//! Imports in `src/` run one way, and only `systems/` knows a system.
+//! Imports in `src/` and `cli/src/` run one way, and only `systems/` knows a system.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use poolwarden::registry::SYSTEMS;
 
-/// Each may import only from itself and from those before it.
-const LAYERS: [&str; 12] = [
-    "base", "json", "kube", "outcome", "describe", "rollout", "checks", "systems", "settings",
-    "review", "api", "guest",
-];
+/// A crate's sources.
+struct Layered {
+    folder: &'static str,
+    /// Each may import only from itself and from those before it.
+    layers: &'static [&'static str],
+    /// The only modules in `systems/` that the others may import.
+    shared: &'static [&'static str],
+}
+
+const POLICY: Layered = Layered {
+    folder: "src",
+    shared: &["arc_pod", "arc_start"],
+    layers: &[
+        "base", "json", "kube", "outcome", "describe", "rollout", "checks", "systems", "settings",
+        "review", "api", "guest",
+    ],
+};
+
+const COMMAND_LINE: Layered = Layered {
+    folder: "cli/src",
+    // HyperShift and Rancher run their pools as its machines.
+    shared: &["cluster_api"],
+    layers: &[
+        "interrupt",
+        "yaml",
+        "report",
+        "estimate",
+        "systems",
+        "manifest",
+        "deploy",
+        "admission",
+        "output",
+        "repository",
+        "render",
+        "forms",
+        "cluster",
+        "tasks",
+    ],
+};
 
 fn rust_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder)
@@ -28,8 +62,8 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Each file's module path, such as `["systems", "gardener"]`, and its code without comments.
-fn modules() -> Vec<(Vec<String>, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+fn modules(folder: &str) -> Vec<(Vec<String>, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let module = |file: PathBuf| {
         let relative = file.strip_prefix(&root).unwrap().with_extension("");
         let names = relative
@@ -45,7 +79,8 @@ fn modules() -> Vec<(Vec<String>, String)> {
         )
     };
     let mut modules = Vec::from_iter(rust_files(&root).into_iter().map(module));
-    modules.retain(|(path, _)| path != &["lib"]);
+    // `command` is the binary, a crate of its own that the library cannot import.
+    modules.retain(|(path, _)| path[0] != "lib" && path[0] != "command");
     modules
 }
 
@@ -78,23 +113,23 @@ fn imports(module: &[String], code: &str) -> Vec<Vec<String>> {
 }
 
 /// A name that is no layer is one of the root's re-exports, which hide the direction.
-fn is_allowed(from: &[String], to: &[String]) -> bool {
-    let rank = |path: &[String]| LAYERS.iter().position(|layer| *layer == path[0]);
+fn is_allowed(rules: &Layered, from: &[String], to: &[String]) -> bool {
+    let rank = |path: &[String]| rules.layers.iter().position(|layer| *layer == path[0]);
     let is_other_system = match (from, to) {
         ([layer, own, ..], [other_layer, other, ..])
             if layer == "systems" && other_layer == "systems" =>
         {
-            own != other && other != "arc_pod" && other != "arc_start"
+            own != other && !rules.shared.contains(&other.as_str())
         }
         _ => false,
     };
     rank(to).is_some() && rank(to) <= rank(from) && !is_other_system
 }
 
-fn violations(module: &[String], code: &str) -> Vec<String> {
+fn violations(rules: &Layered, module: &[String], code: &str) -> Vec<String> {
     let wrong = imports(module, code)
         .into_iter()
-        .filter(|to| !is_allowed(module, to));
+        .filter(|to| !is_allowed(rules, module, to));
     wrong
         .map(|to| format!("{} imports {}", module.join("::"), to.join("::")))
         .collect()
@@ -102,19 +137,25 @@ fn violations(module: &[String], code: &str) -> Vec<String> {
 
 #[test]
 fn no_layer_imports_from_a_later_one() {
-    let modules = modules();
-    assert!(modules.len() > LAYERS.len());
-    let found = modules
-        .iter()
-        .flat_map(|(module, code)| violations(module, code));
-    assert_eq!(Vec::from_iter(found), [""; 0]);
+    for rules in [POLICY, COMMAND_LINE] {
+        let modules = modules(rules.folder);
+        assert!(modules.len() > rules.layers.len());
+        let found = modules
+            .iter()
+            .flat_map(|(module, code)| violations(&rules, module, code));
+        assert_eq!(Vec::from_iter(found), [""; 0], "in {}", rules.folder);
+    }
 }
 
 #[test]
 fn the_check_sees_each_way_to_go_wrong() {
     let module = ["systems", "gardener", "pools"].map(String::from);
     assert_eq!(
-        violations(&module, "use crate::json::Json; use super::timing;"),
+        violations(
+            &POLICY,
+            &module,
+            "use crate::json::Json; use super::timing;"
+        ),
         [""; 0]
     );
     for code in [
@@ -125,7 +166,7 @@ fn the_check_sees_each_way_to_go_wrong() {
         "use super::super::hypershift::strategy;",
         "use super::super::super::api;",
     ] {
-        assert_eq!(violations(&module, code).len(), 1, "{code}");
+        assert_eq!(violations(&POLICY, &module, code).len(), 1, "{code}");
     }
 }
 
@@ -137,7 +178,7 @@ fn only_the_systems_name_an_api_group_of_theirs() {
             .filter(|kind| kind.has_pools())
             .map(|kind| format!("\"{}", kind.group)),
     );
-    for (module, code) in modules() {
+    for (module, code) in modules(POLICY.folder) {
         // The variants of the public `Resource` are the one exception.
         if module[0] != "systems" && module != ["kube", "resource"] {
             assert!(

@@ -11,7 +11,8 @@ use super::rows::{Identity, Reason, State};
 use crate::estimate::object::{items, text};
 use crate::estimate::progress::Progress;
 use crate::estimate::time::{self, Time};
-use crate::{systems, yaml};
+use crate::systems;
+use crate::yaml;
 
 /// Each system's signs, then the common ones. The files are compiled in, so a fault in one fails
 /// every test.
