@@ -30,4 +30,4 @@ playground-screenshot: web-build
 	node web/dist/tools/screenshot.js docs/guide/playground.png
 
 bench-cli:
-	$(CARGO) bench --quiet --package poolwarden-cli --bench check --bench fix --bench diff
+	$(CARGO) bench --quiet --package poolwarden-cli --bench approve --bench check --bench fix --bench diff

@@ -33,6 +33,8 @@ pub mod deploy;
 pub mod estimate;
 #[cfg(feature = "command")]
 mod forms;
+#[cfg(feature = "command")]
+mod interrupt;
 mod manifest;
 pub mod output;
 #[cfg(feature = "command")]

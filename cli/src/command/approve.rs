@@ -1,13 +1,15 @@
 //! `poolwarden approve`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden::keys::APPROVE_ROLLOUT;
-use poolwarden_cli::Report;
 use poolwarden_cli::output::log_line;
-use poolwarden_cli::tasks::approve::{self, Approval};
+use poolwarden_cli::tasks::approve::{self, Drafts, Outcome, State};
+use poolwarden_cli::{InputError, Report, Source};
+use relative_path::RelativePathBuf;
 
 use crate::arguments::{Change, Policy};
 use crate::diff::{self, Rendering};
@@ -46,18 +48,25 @@ impl Approve {
                 "approve edits files, so it cannot take manifests from standard input".into(),
             );
         }
-        // Only the manifests are read again. The rest may come from a pipe, which gives it once.
-        let (approvals, report) = if let Some(base) = self.base {
+        let (outcomes, report) = if let Some(base) = self.base {
             let (inputs, _, files) = inputs::load(&[], change, &policy, &exclude)?;
-            let diff = self.rendering.against(base, paths);
-            approve::approve(&diff.root()?, || diff.assess(&inputs, &files))?
+            let mut diff = self.rendering.against(base, paths);
+            let root = diff.root()?.canonicalize()?;
+            approve::approve(Some(&root), |drafts| {
+                diff.drafts = BTreeMap::from_iter(drafts.iter().filter_map(|(file, bytes)| {
+                    let name = RelativePathBuf::from_path(file.strip_prefix(&root).ok()?).ok()?;
+                    Some((name.into_string(), bytes.clone()))
+                }));
+                diff.assess(&inputs, &files)
+            })?
         } else {
+            // Only the manifests are read again. The rest may come from a pipe, which gives it once.
             let (mut inputs, _, files) = inputs::load(&[], change, &policy, &exclude)?;
-            let mut is_first = true;
-            approve::approve(Path::new(""), || {
+            approve::approve(None, |drafts| {
                 let found = files.read(&paths)?;
-                inputs.new = found.sources;
-                if std::mem::take(&mut is_first) && !inputs.new.iter().any(|it| it.has_objects()) {
+                let sources = found.sources.into_iter();
+                inputs.new = (sources.map(|it| or_draft(it, drafts))).collect::<Result<_, _>>()?;
+                if inputs.old.is_none() && !inputs.new.iter().any(Source::has_objects) {
                     return Err("the input holds no Kubernetes objects; for overlays and charts, give --base".into());
                 }
                 let mut report = inputs.assess()?;
@@ -65,49 +74,69 @@ impl Approve {
                 Ok(report)
             })?
         };
-        print::print(&describe(&approvals))?;
-        if approvals.is_empty() && policy.settings.is_none() {
+        print::print(&describe(&outcomes))?;
+        if outcomes.is_empty() && policy.settings.is_none() {
             print::note("Without --settings the defaults hold, and nothing needs approval.");
         }
-        conclude(&approvals, &report)
+        conclude(&outcomes, &report)
     }
 }
 
-fn describe(approvals: &[Approval]) -> String {
-    let mut text = String::new();
-    for Approval {
-        object,
-        change,
-        value,
-        file,
-        ..
-    } in approvals
-    {
-        text += &log_line(&format!("{object}: {change}"));
-        text += &log_line(&match file {
-            Ok(file) => format!("  wrote {APPROVE_ROLLOUT}={value} into {file}"),
-            Err(why) => format!("  not written: {why}. Set {APPROVE_ROLLOUT}={value} yourself"),
-        });
+fn or_draft(source: Source, drafts: &Drafts) -> Result<Source, InputError> {
+    let file = Path::new(source.name()).canonicalize().ok();
+    match file.and_then(|file| drafts.get(&file)) {
+        Some(draft) => Source::read(source.name(), draft),
+        None => Ok(source),
     }
-    let written = approvals.iter().filter(|it| it.file.is_ok()).count();
-    text + &match approvals.len() {
-        0 => "No token is missing\n".into(),
-        all => format!("Approved: {written} of {all}\n"),
+}
+
+fn describe(outcomes: &[Outcome]) -> String {
+    let mut lines = Vec::new();
+    for outcome in outcomes {
+        let annotation = format!("{APPROVE_ROLLOUT}={}", outcome.value);
+        lines.push(format!("{}: {}", outcome.object, outcome.change));
+        match &outcome.state {
+            State::Written(file) => lines.push(format!("  wrote {annotation} into {file}")),
+            State::Failed(why) => {
+                lines.push(format!("  not written: {why}. Set {annotation} yourself"));
+            }
+            State::NeedsStoredObject {
+                is_deletion,
+                command,
+            } => {
+                let advice = if *is_deletion {
+                    "a deletion sends no manifest, so its token must be on the stored object first. Deploy the annotation in a change of its own before this one, or run:"
+                } else {
+                    "this requester may not approve the change (--as names another). Before it is deployed, an approver must run:"
+                };
+                lines.extend([format!("  not written: {advice}"), format!("    {command}")]);
+            }
+        }
     }
+    let written = outcomes.iter().filter(|it| is_written(it)).count();
+    lines.push(match outcomes.len() {
+        0 => "No token is missing".into(),
+        all => format!("Approved: {written} of {all}"),
+    });
+    lines.iter().map(|line| log_line(line)).collect()
+}
+
+fn is_written(outcome: &Outcome) -> bool {
+    matches!(outcome.state, State::Written(_))
 }
 
 /// Shows the report only where it has more to say than the list of tokens.
-fn conclude(approvals: &[Approval], report: &Report) -> Fallible<Status> {
+fn conclude(outcomes: &[Outcome], report: &Report) -> Fallible<Status> {
     if !report.allowed() || !report.unchecked.is_empty() {
         print::tell(report);
-    } else if !approvals.is_empty() {
+    } else if !outcomes.is_empty() {
         report
             .remarks()
             .iter()
             .for_each(|remark| print::note(remark));
     }
     diff::require_complete(report)?;
-    let is_done = report.allowed() && approvals.iter().all(|it| it.file.is_ok());
+    let is_done = report.allowed() && outcomes.iter().all(is_written);
     Ok(if is_done {
         Status::Passed
     } else {

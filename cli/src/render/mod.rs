@@ -17,6 +17,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tempfile::TempDir;
 
+use crate::interrupt::Deferral;
 use crate::render::job::{Omissions, Overlay, Release};
 use crate::repository::{Content, Revision};
 use charts::Charts;
@@ -39,6 +40,8 @@ pub(crate) struct Renderer {
     limits: Limits,
     overlays: Memo<(Overlay, Contents), Outcome>,
     releases: Memo<(Release, Contents), Outcome>,
+    /// Last, so that it is dropped after the scratch directory.
+    _no_interrupt: Deferral,
 }
 
 impl Renderer {
@@ -48,6 +51,7 @@ impl Renderer {
         limits: Limits,
         root: &Path,
     ) -> Result<Self, String> {
+        let no_interrupt = Deferral::begin();
         // The tools print real paths, and the temporary directory can be behind a link.
         let scratch = (std::env::temp_dir().canonicalize())
             .and_then(|parent| TempDir::with_prefix_in("poolwarden-", parent))
@@ -58,6 +62,7 @@ impl Renderer {
             limits,
             overlays: Memo::default(),
             releases: Memo::default(),
+            _no_interrupt: no_interrupt,
         })
     }
 

@@ -4,14 +4,17 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
 
 use super::complaint;
 use super::confine::{self, Access};
+use crate::interrupt;
 use crate::report::secrets::Secrets;
 
+/// How soon a running tool is stopped after an interrupt.
+const REACTION: Duration = Duration::from_millis(100);
 const WAY_OUT: &str = "if you trust the branch, give --unconfined";
 /// What an error shows for the directory that holds the copy of the repository.
 const ABOVE_ROOT: &str = "<root>/../";
@@ -67,6 +70,9 @@ impl Tool {
         private: impl FnOnce() -> Secrets,
     ) -> Result<String, String> {
         let Self { name, limits, .. } = self;
+        if interrupt::is_pending() {
+            return Err("interrupted".into());
+        }
         let cannot_run = |error: io::Error| format!("cannot run {name}: {error}");
         // Its home is apart from the branch's files, which could otherwise configure it.
         let scratch = folder.parent().unwrap_or(folder);
@@ -114,12 +120,15 @@ impl Tool {
 
     /// Whether it succeeded, or nothing if it had to be stopped.
     fn wait(&self, mut child: Child) -> io::Result<Option<bool>> {
-        let status = child.wait_timeout(self.limits.deadline)?;
-        if status.is_none() {
-            child.kill()?;
-            child.wait()?;
+        let start = Instant::now();
+        while start.elapsed() < self.limits.deadline && !interrupt::is_pending() {
+            if let Some(status) = child.wait_timeout(REACTION)? {
+                return Ok(Some(status.success()));
+            }
         }
-        Ok(status.map(|status| status.success()))
+        child.kill()?;
+        child.wait()?;
+        Ok(None)
     }
 
     /// The tool does not know that it is confined, so its own words can leave the user puzzled.

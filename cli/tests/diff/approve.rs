@@ -1,5 +1,7 @@
 //! `poolwarden approve`, after which the change must pass.
 
+mod failures;
+
 use std::fs;
 
 use crate::argo::{ARC, application};
@@ -9,14 +11,14 @@ use crate::{flux, manifests};
 const GATE: &str = "--settings ../gate.yaml";
 const KEY: &str = "poolwarden.io/approve-rollout";
 
-fn gated(repo: &Repo) {
+fn ask_for_approval(repo: &Repo) {
     repo.write("../gate.yaml", "approval: {minAffected: 1}\n");
 }
 
 /// Approves the working tree. Only these files may change, and none of them may lose a line.
 #[track_caller]
 fn approves(repo: &Repo, expected: &[&str]) {
-    gated(repo);
+    ask_for_approval(repo);
     repo.git("add --all");
     let run = repo.run(&format!("approve --base HEAD ARC {GATE}"));
     assert_eq!(run.status, 0, "{run:?}");
@@ -43,18 +45,12 @@ fn a_manifest_gets_the_printed_value_and_keeps_all_else() {
         ("old.yaml", &old),
         ("new.yaml", &old.replace("runner:1", "runner:2")),
     ]);
-    gated(&repo);
+    ask_for_approval(&repo);
     let arguments = format!("new.yaml --old old.yaml {GATE}");
     for image in ["runner:2", "runner:3"] {
         repo.edit("new.yaml", "runner:2", image);
         let denial = repo.run(&format!("check {arguments}")).stdout;
-        let printed = denial
-            .split(&format!("{KEY}="))
-            .nth(1)
-            .unwrap()
-            .split_whitespace()
-            .next()
-            .unwrap();
+        let printed = printed(&denial);
         assert_eq!(repo.run(&format!("approve {arguments}")).status, 0);
         let added = format!("# keep\n  annotations:\n    {KEY}: {printed}\n");
         assert_eq!(
@@ -99,7 +95,7 @@ fn every_way_of_saving_a_file_stays_what_it_is() {
         (list.to_string(), utf8),
     ] {
         let repo = Repo::new(&[("old.yaml", &old)]);
-        gated(&repo);
+        ask_for_approval(&repo);
         let new = encode(&old.replace("runner:1", "runner:2"));
         fs::write(repo.path("new.yaml"), &new).unwrap();
         for command in ["approve", "check"] {
@@ -197,7 +193,7 @@ fn what_cannot_be_written_is_named_and_left_as_it_was() {
         "toJson dict",
     );
     repo.commit();
-    gated(&repo);
+    ask_for_approval(&repo);
     for file in ["linux.yaml", "anchored.yaml", "plain/ci.yaml"] {
         repo.edit(file, "runner:1", "runner:2");
     }
@@ -218,4 +214,50 @@ fn what_cannot_be_written_is_named_and_left_as_it_was() {
         repo.read("anchored.yaml"),
         anchored.replace("runner:1", "runner:2")
     );
+}
+
+#[test]
+fn a_deletion_is_told_how_its_token_gets_onto_the_stored_object() {
+    let repo = Repo::new(&[("ci.yaml", RUNNERS)]);
+    repo.write("../gate.yaml", "approval: {covers: [delete]}\n");
+    fs::remove_file(repo.path("ci.yaml")).unwrap();
+    let run = repo.run(&format!("approve --base HEAD {GATE}"));
+    assert_eq!(run.status, 1, "{run:?}");
+    assert!(run.stdout.contains("on the stored object first"), "{run:?}");
+    assert!(
+        run.stdout.contains("kubectl annotate --overwrite"),
+        "{run:?}"
+    );
+
+    // Following the advice, in a commit of its own, lets the deletion pass.
+    let annotation = format!(
+        "  name: ci\n  annotations:\n    {KEY}: '{}'\n",
+        printed(&run.stdout)
+    );
+    repo.write("ci.yaml", &RUNNERS.replace("  name: ci\n", &annotation));
+    repo.commit();
+    fs::remove_file(repo.path("ci.yaml")).unwrap();
+    assert_eq!(repo.diff(GATE).status, 0);
+}
+
+#[test]
+fn the_printed_value_is_the_same_before_and_after_approval() {
+    let repo = Repo::new(&[("ci.yaml", RUNNERS)]);
+    ask_for_approval(&repo);
+    for (from, to) in [("runner:1", "runner:2"), ("runner:2", "runner:3")] {
+        repo.edit("ci.yaml", from, to);
+        let value = || printed(&repo.run(&format!("diff --base HEAD {GATE}")).stdout);
+        let before = value();
+        assert_eq!(repo.run(&format!("approve --base HEAD {GATE}")).status, 0);
+        assert!(repo.read("ci.yaml").contains(&before));
+        assert_eq!(value(), before);
+        repo.commit();
+    }
+}
+
+/// The annotation's value, as the output first gives it.
+#[track_caller]
+fn printed(output: &str) -> String {
+    let rest = output.split_once(&format!("{KEY}=")).expect(output).1;
+    rest.split_whitespace().next().unwrap().into()
 }

@@ -1,144 +1,120 @@
 //! Sets tokens in the text of one document. It never writes a document afresh.
+//!
+//! A document can be a List of thousands of objects, so all its tokens are set in one pass.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde_json::Value;
+use poolwarden::keys::APPROVE_ROLLOUT;
+use serde_json::{Value, json};
 
-use super::spot::{self, Holder, Spot};
-use crate::yaml::{self, Data, Node};
-use crate::yaml::{comments, edit};
+use super::splice::{self, rewritten};
+use super::target::{self, Holder, Target};
+use crate::yaml::{self, emit};
 
 const UNEDITABLE: &str = "an edit there would change more than the token, as through an anchor";
 
+/// What one annotation is to hold.
+#[derive(Default)]
+pub(super) struct Tokens {
+    /// Each is a whole value, which can list several tokens.
+    pub values: Vec<String>,
+    /// Whether the tokens that it holds now must stay, for another object's sake.
+    pub keeps_others: bool,
+}
+
 pub(super) fn with_tokens(
     document: &str,
-    tokens: &[(Spot, Vec<String>)],
-    in_use: &HashSet<Spot>,
+    entries: &[(Target, Tokens)],
 ) -> Result<String, &'static str> {
-    if spot::parse(document).is_some_and(|it| it["sops"].is_object()) {
+    let mut wanted = target::parse(document).ok_or(UNEDITABLE)?;
+    if wanted["sops"].is_object() {
         return Err("SOPS signs it, so it has to be edited with sops");
     }
-    let set = |value: &mut Value, (spot, tokens): &(Spot, Vec<String>)| {
-        spot.set(value, tokens, in_use.contains(spot))
-    };
-    let mut direct = tokens
-        .iter()
-        .filter(|(spot, _)| !matches!(spot.holder, Holder::Text(_)));
-    let mut text =
-        changed(document, |value| direct.try_for_each(|it| set(value, it))).ok_or(UNEDITABLE)?;
-    for entry in tokens {
-        if let Holder::Text(path) = &entry.0.holder {
-            text = changed_within(&text, path, |value| set(value, entry)).ok_or(UNEDITABLE)?;
-        }
-    }
-    Ok(text)
-}
-
-/// The text, edited to mean what `change` makes of it, with all its comments.
-fn changed(text: &str, change: impl FnOnce(&mut Value) -> Option<()>) -> Option<String> {
-    let stream = yaml::read(text.as_bytes()).ok()?;
-    let document = stream.documents.iter().find(|it| it.root.is_some());
-    let written = spot::parse(text)?;
-    let mut wanted = written.clone();
-    change(&mut wanted)?;
-    let edited = match document.and_then(|it| Some((it.root.as_ref()?, it.is_json))) {
-        _ if wanted == written => return Some(text.into()),
-        Some((root, true)) => {
-            let mut edited = text.to_owned();
-            json_edits(root, &wanted, &mut edited);
-            edited
-        }
-        Some((root, false)) => edit::in_place(text, 0..text.len(), root, &wanted)?,
-        None => {
-            let lines = wanted
-                .as_object()?
-                .iter()
-                .flat_map(|(key, value)| crate::yaml::emit::entry(key, value, None));
-            let start = if text.is_empty() || text.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            format!("{text}{start}{}\n", Vec::from_iter(lines).join("\n"))
-        }
-    };
-    (spot::parse(&edited)? == wanted && comments::lost(text, &edited) == 0).then_some(edited)
-}
-
-/// Goes from the end of the text to its start, so that an edit moves nothing that is still to come.
-fn json_edits(node: &Node, wanted: &Value, text: &mut String) {
-    match (&node.data, wanted) {
-        _ if node.to_value() == *wanted => {}
-        (Data::List(items), Value::Array(wanted)) if items.len() == wanted.len() => {
-            for (item, wanted) in items.iter().zip(wanted).rev() {
-                json_edits(item, wanted, text);
-            }
-        }
-        (Data::Map(fields), Value::Object(wanted)) if !fields.is_empty() => {
-            let (first, last) = (&fields[0], &fields[fields.len() - 1]);
-            // New entries are set off as the first one is.
-            let before = &text[..first.start];
-            let space = before[before.trim_end().len()..].to_owned();
-            let added = wanted.iter().filter(|(key, _)| node.get(key).is_none());
-            let added =
-                added.map(|(key, value)| format!(",{space}{}: {value}", Value::from(&**key)));
-            text.insert_str(last.value.span.end, &String::from_iter(added));
-            for field in fields.iter().rev() {
-                json_edits(
-                    &field.value,
-                    wanted.get(&field.key).unwrap_or(&Value::Null),
-                    text,
-                );
-            }
-        }
-        _ => text.replace_range(node.span.clone(), &wanted.to_string()),
-    }
-}
-
-/// As [`changed`], for the YAML in the string at `path`. A literal block stays one.
-fn changed_within(
-    text: &str,
-    path: &[String],
-    change: impl FnOnce(&mut Value) -> Option<()>,
-) -> Option<String> {
-    let mut wanted = spot::parse(text)?;
-    let string = wanted.pointer_mut(&format!("/{}", path.join("/")))?;
-    let old = string.as_str()?.to_owned();
-    let new = changed(&old, change)?;
-    *string = new.as_str().into();
-    let is_right = |edited: &String| spot::parse(edited).as_ref() == Some(&wanted);
-    let as_block = in_block(text, &old, &new).find(is_right);
-    as_block.or_else(|| {
-        changed(text, |value| {
-            value.clone_from(&wanted);
-            Some(())
-        })
-    })
-}
-
-/// The text with `new` for the lines of `old`, for each place where those stand indented.
-fn in_block<'t>(text: &'t str, old: &'t str, new: &'t str) -> impl Iterator<Item = String> + 't {
-    let lines = Vec::from_iter(text.split_inclusive('\n'));
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let (old, new) = (old.trim_matches('\n'), new.trim_matches('\n'));
-    let count = old.lines().count();
-    (0..lines.len()).filter_map(move |start| {
-        let indent = lines[start]
-            .trim_end()
-            .strip_suffix(old.lines().next()?.trim_end())?;
-        let block = lines.get(start..start + count)?;
-        let is_same = block
-            .iter()
-            .zip(old.lines())
-            .all(|(one, other)| one.trim() == other.trim());
-        let indented = new.lines().map(|line| match line {
-            "" => line_end.to_owned(),
-            _ => format!("{indent}{line}{line_end}"),
+    let strings = set_all(&mut wanted, entries).ok_or(UNEDITABLE)?;
+    // A literal block stays one where it can. Any other string is then replaced whole.
+    let with_blocks = yaml::read(document.as_bytes()).ok().and_then(|stream| {
+        let root = stream.roots().next()?;
+        let edits = (strings.iter()).filter_map(|(path, new)| {
+            splice::block_edit(document, target::node_at(root, path)?, new)
         });
-        is_same.then(|| {
-            lines[..start].concat()
-                + &String::from_iter(indented)
-                + &lines[start + count..].concat()
-        })
-    })
+        splice::applied(document, edits.collect())
+    });
+    (with_blocks.and_then(|text| rewritten(&text, &wanted))).ok_or(UNEDITABLE)
+}
+
+/// Sets each annotation in a document's value. Gives the new text of each string that holds one.
+fn set_all<'e>(
+    document: &mut Value,
+    entries: &'e [(Target, Tokens)],
+) -> Option<BTreeMap<&'e [String], String>> {
+    let mut strings = BTreeMap::new();
+    let earlier_patches = token_patches(document);
+    for (Target { holder, path, .. }, tokens) in entries {
+        match holder {
+            Holder::Document => tokens.set(document, path)?,
+            Holder::Text(string_path) => {
+                let string = target::slot(document, string_path)?;
+                let mut inner = target::parse(string.as_str()?)?;
+                tokens.set(&mut inner, path)?;
+                let text = rewritten(string.as_str()?, &inner)?;
+                *string = text.as_str().into();
+                strings.insert(&string_path[..], text);
+            }
+            Holder::Patch { kind, name } => {
+                let selector = json!({"kind": kind, "name": name});
+                let bare = json!({"kind": kind, "metadata": {"name": name}});
+                let mut earlier = earlier_patches.get(&selector).into_iter().flatten();
+                let earlier = earlier.find(|(_, it)| holds_only_token(it, &bare, path));
+                let mut patch = earlier.map_or(bare, |(_, patch)| patch.clone());
+                tokens.set(&mut patch, path)?;
+                let entry = json!({"target": selector, "patch": emit::inline(&patch)});
+                let patches = target::slot(document, &["patches".into()])?;
+                if patches.is_null() {
+                    *patches = json!([]);
+                }
+                match earlier {
+                    Some((index, _)) => patches[*index] = entry,
+                    None => patches.as_array_mut()?.push(entry),
+                }
+            }
+        }
+    }
+    Some(strings)
+}
+
+/// By their `target`, a kustomization's inline patches that name the annotation, with their index.
+fn token_patches(document: &Value) -> HashMap<Value, Vec<(usize, Value)>> {
+    let mut found: HashMap<Value, Vec<_>> = HashMap::new();
+    let entries = document["patches"].as_array().into_iter().flatten();
+    for (index, entry) in entries.enumerate() {
+        let text = (entry["patch"].as_str()).filter(|text| text.contains(APPROVE_ROLLOUT));
+        if let Some(patch) = text.and_then(target::parse) {
+            let of_target = found.entry(entry["target"].clone()).or_default();
+            of_target.push((index, patch));
+        }
+    }
+    found
+}
+
+/// Whether an earlier run wrote this patch. Only such a patch is written again.
+fn holds_only_token(patch: &Value, bare: &Value, path: &[String]) -> bool {
+    let mut expected = bare.clone();
+    if let Some(annotations) = target::slot(&mut expected, path) {
+        *annotations = json!({APPROVE_ROLLOUT: target::at(patch, path)[APPROVE_ROLLOUT]});
+    }
+    *patch == expected
+}
+
+impl Tokens {
+    /// `path` leads to the annotations.
+    fn set(&self, value: &mut Value, path: &[String]) -> Option<()> {
+        let annotation = target::slot(target::slot(value, path)?, &[APPROVE_ROLLOUT.into()])?;
+        let held = annotation.as_str().filter(|_| self.keeps_others);
+        let values = self.values.iter().map(String::as_str).chain(held);
+        let tokens = values.flat_map(|value| value.split(',')).map(str::trim);
+        let mut seen = HashSet::from([""]);
+        let joined = Vec::from_iter(tokens.filter(|token| seen.insert(token))).join(",");
+        *annotation = joined.into();
+        Some(())
+    }
 }

@@ -1,220 +1,216 @@
-//! The files that tokens go into. Each try starts from what they held at first.
+//! The files that tokens can go into. Each draft starts from what the file held at first.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::error::Error;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::edit;
-use super::spot::{self, Spot};
+use super::edit::{self, Tokens};
+use super::target::{self, Holder, Target};
+use super::{save, splice};
+use crate::interrupt::Deferral;
 use crate::manifest::source::{Manifest, Source};
 
+/// Edited copies of files, by their absolute paths with links resolved.
+pub type Drafts = BTreeMap<PathBuf, Vec<u8>>;
+
 pub(super) struct Workspace {
-    root: PathBuf,
-    files: HashMap<String, Result<File, String>>,
+    repository: Option<PathBuf>,
+    /// Links can give a file several names.
+    paths: HashMap<String, Result<PathBuf, String>>,
+    files: HashMap<PathBuf, File>,
 }
 
 struct File {
     bytes: Vec<u8>,
     source: Source,
-    objects: Vec<Listed>,
-    is_changed: bool,
+    /// The first document, which need not be an object.
+    first: Rc<Part>,
+    /// Each with its line and name, in the order of those.
+    objects: Vec<(usize, String, Rc<Part>)>,
+    by_kind_and_name: HashMap<(String, String), Rc<Part>>,
 }
 
-/// Where an object is in its file.
-struct Listed {
-    line: usize,
-    kind: String,
-    name: String,
-    document: usize,
-    /// Not empty inside a List.
-    path: Vec<String>,
+/// A document, or an item of a List.
+struct Part {
+    value: Value,
+    target: Target,
 }
 
 /// An object or other data, as it was written at first.
 pub(super) struct Document {
+    /// The name by which it was asked for.
     pub file: String,
-    pub value: Value,
-    index: usize,
-    path: Vec<String>,
+    part: Rc<Part>,
 }
 
 impl Document {
-    pub fn spot(&self, path: &[String]) -> Spot {
-        Spot {
-            file: self.file.clone(),
-            document: self.index,
-            holder: spot::Holder::Document,
-            path: [&self.path, path].concat(),
-        }
+    pub fn value(&self) -> &Value {
+        &self.part.value
+    }
+
+    pub fn target(&self, path: &[String]) -> Target {
+        let mut target = self.part.target.clone();
+        target.path.extend_from_slice(path);
+        target
     }
 }
 
 impl Workspace {
-    pub fn new(root: &Path) -> Self {
+    pub fn new(repository: Option<&Path>) -> Self {
         Self {
-            root: root.into(),
+            repository: repository.map(Path::to_owned),
+            paths: HashMap::new(),
             files: HashMap::new(),
         }
     }
 
-    fn file(&mut self, name: &str) -> Result<&File, String> {
-        let path = self.root.join(name);
-        let file = self
-            .files
-            .entry(name.into())
-            .or_insert_with(|| File::read(name, &path));
-        file.as_ref().map_err(String::clone)
+    /// What messages call a file that was read.
+    pub fn name(&self, file: &Path) -> &str {
+        &self.files[file].source.name
     }
 
     /// The object that begins at a line, or else the file's first document. A line of JSON can
     /// hold many objects, and then `name` chooses.
     pub fn document(&mut self, file: &str, line: usize, name: &str) -> Result<Document, String> {
-        let file = self.file(file)?;
-        let from = file.objects.partition_point(|it| it.line < line);
-        let mut on_line = file.objects[from..].iter().take_while(|it| it.line == line);
-        Ok(
-            match on_line
-                .clone()
-                .find(|it| it.name == name)
-                .or(on_line.next())
-            {
-                Some(object) => file.at(object.document, &object.path),
-                None => {
-                    let mut documents = file.source.stream.documents.iter();
-                    file.at(documents.position(|it| it.root.is_some()).unwrap_or(0), &[])
-                }
-            },
-        )
+        let File { objects, first, .. } = self.file(file)?;
+        let from = |name: &str| {
+            let index = objects.partition_point(|it| (it.0, &*it.1) < (line, name));
+            objects.get(index).filter(|it| it.0 == line)
+        };
+        let object = from(name).filter(|it| it.1 == name).or_else(|| from(""));
+        Ok(Document {
+            file: file.into(),
+            part: object.map_or(first, |it| &it.2).clone(),
+        })
     }
 
     pub fn object(&mut self, file: &str, kind: &str, name: &str) -> Option<Document> {
-        let file = self.file(file).ok()?;
-        let object = file
-            .objects
-            .iter()
-            .find(|it| it.kind == kind && it.name == name)?;
-        Some(file.at(object.document, &object.path))
+        let objects = &self.file(file).ok()?.by_kind_and_name;
+        Some(Document {
+            file: file.into(),
+            part: objects.get(&(kind.into(), name.into()))?.clone(),
+        })
     }
 
-    /// Gives the places that cannot be written, each with its reason.
-    pub fn write(
-        &mut self,
-        tokens: BTreeMap<Spot, Vec<String>>,
-        in_use: &HashSet<Spot>,
-    ) -> Result<HashMap<Spot, String>, Box<dyn Error>> {
-        self.restore()?;
-        let mut refusals = HashMap::new();
+    /// Also gives the places that cannot be edited, each with its reason.
+    pub fn draft(&self, tokens: BTreeMap<Target, Tokens>) -> (Drafts, HashMap<Target, String>) {
+        let (mut drafts, mut refusals) = (Drafts::new(), HashMap::new());
         let tokens = Vec::from_iter(tokens);
         for of_file in tokens.chunk_by(|one, next| one.0.file == next.0.file) {
-            let name = &of_file[0].0.file;
-            let Some(Ok(file)) = self.files.get_mut(name) else {
-                continue;
+            let path = &of_file[0].0.file;
+            let file = &self.files[path];
+            let mut refuse = |entries: &[(Target, Tokens)], why: &str| {
+                let why = format!("{}: {why}", file.source.name);
+                refusals.extend(entries.iter().map(|it| (it.0.clone(), why.clone())));
             };
-            let mut refuse = |spots: &[(Spot, _)], why: &str| {
-                refusals.extend(
-                    spots
-                        .iter()
-                        .map(|(spot, _)| (spot.clone(), format!("{name}: {why}"))),
-                );
-            };
-            let stream = &file.source.stream;
-            let (mut text, mut copied_to) = (String::new(), 0);
-            for of_document in of_file.chunk_by(|one, next| one.0.document == next.0.document) {
-                let range = stream
-                    .documents
-                    .get(of_document[0].0.document)
-                    .map_or(0..0, |it| it.range.clone());
-                match edit::with_tokens(&stream.text[range.clone()], of_document, in_use) {
-                    Ok(edited) => {
-                        text.extend([&stream.text[copied_to..range.start], &edited]);
-                        copied_to = range.end;
-                    }
-                    Err(why) => refuse(of_document, why),
+            let (stream, mut edits) = (&file.source.stream, Vec::new());
+            for entries in of_file.chunk_by(|one, next| one.0.document == next.0.document) {
+                let document = stream.documents.get(entries[0].0.document);
+                let range = document.map_or(0..0, |it| it.range.clone());
+                match edit::with_tokens(&stream.text[range.clone()], entries) {
+                    Ok(edited) => edits.push((range, edited)),
+                    Err(why) => refuse(entries, why),
                 }
             }
-            text += &stream.text[copied_to..];
-            if text != stream.text {
-                match fs::write(self.root.join(name), file.encode(&text)) {
-                    Ok(()) => file.is_changed = true,
-                    Err(error) => refuse(of_file, &format!("cannot be written: {error}")),
-                }
+            match splice::applied(&stream.text, edits).and_then(|text| file.encode(&text)) {
+                Some(bytes) if bytes == file.bytes => {}
+                Some(bytes) => drop(drafts.insert(path.clone(), bytes)),
+                None => refuse(of_file, "its encoding cannot be kept; save it as UTF-8"),
             }
         }
-        Ok(refusals)
+        (drafts, refusals)
     }
 
-    pub fn restore(&mut self) -> Result<(), Box<dyn Error>> {
-        for (name, file) in &mut self.files {
-            if let Some(file) = file.as_mut().ok().filter(|file| file.is_changed) {
-                fs::write(self.root.join(name), &file.bytes)
-                    .map_err(|error| format!("{name}: cannot be put back as it was: {error}"))?;
-                file.is_changed = false;
-            }
+    /// Gives the files that stay as they were, each with the reason.
+    pub fn save(&self, drafts: &Drafts) -> HashMap<PathBuf, String> {
+        let _no_interrupt = Deferral::begin();
+        let failures = drafts.iter().filter_map(|(path, bytes)| {
+            let why = save::replace(path, &self.files[path].bytes, bytes).err()?;
+            Some((path.clone(), why))
+        });
+        failures.collect()
+    }
+
+    fn file(&mut self, name: &str) -> Result<&File, String> {
+        if !self.paths.contains_key(name) {
+            let path = self.open(name);
+            self.paths.insert(name.into(), path);
         }
-        Ok(())
+        let path = self.paths[name].as_ref().map_err(String::clone)?;
+        Ok(&self.files[path])
+    }
+
+    fn open(&mut self, name: &str) -> Result<PathBuf, String> {
+        let root = self.repository.as_deref();
+        let path = root.map_or_else(|| name.into(), |root| root.join(name));
+        let path = path.canonicalize().ok().filter(|path| path.is_file());
+        let path = path.ok_or_else(|| format!("{name} is no file that can be edited"))?;
+        if root.is_some_and(|root| !path.starts_with(root)) {
+            return Err(format!(
+                "{name} is behind a link that leaves the repository"
+            ));
+        }
+        if !self.files.contains_key(&path) {
+            self.files.insert(path.clone(), File::read(name, &path)?);
+        }
+        Ok(path)
     }
 }
 
 impl File {
     fn read(name: &str, path: &Path) -> Result<Self, String> {
-        if !path.is_file() {
-            return Err(format!("{name} is no file that can be edited"));
-        }
         let bytes = fs::read(path).map_err(|error| format!("{name}: cannot be read: {error}"))?;
         let source = Source::read(name, &bytes).map_err(|error| error.to_string())?;
-        let listed = |it: &Manifest<'_>| Listed {
-            line: it.line(),
-            kind: it.kind.into(),
-            name: it.name.into(),
-            document: it.document,
-            path: it.pointer.split('/').skip(1).map(str::to_owned).collect(),
+        let documents = &source.stream.documents;
+        let part = |document: usize, keys: Vec<String>| {
+            let root = documents.get(document).and_then(|it| it.root.as_ref());
+            let node = root.and_then(|root| target::node_at(root, &keys));
+            Rc::new(Part {
+                value: node.map(|node| node.to_value()).unwrap_or_default(),
+                target: Target {
+                    file: path.into(),
+                    document,
+                    holder: Holder::Document,
+                    path: keys,
+                },
+            })
         };
-        let manifests = Manifest::all_in(std::slice::from_ref(&source)).unwrap_or_default();
+        let (mut objects, mut by_kind_and_name) = (Vec::new(), HashMap::new());
+        for object in Manifest::all_in(std::slice::from_ref(&source)).unwrap_or_default() {
+            let keys = object.pointer.split('/').skip(1).map(str::to_owned);
+            let part = part(object.document, keys.collect());
+            let identity = (object.kind.into(), object.name.into());
+            by_kind_and_name.entry(identity).or_insert(part.clone());
+            objects.push((object.line(), object.name.to_owned(), part));
+        }
+        objects.sort_by(|one, other| (one.0, &one.1).cmp(&(other.0, &other.1)));
+        let first = documents.iter().position(|it| it.root.is_some());
         Ok(Self {
-            objects: manifests.iter().map(listed).collect(),
+            first: part(first.unwrap_or(0), Vec::new()),
+            objects,
+            by_kind_and_name,
             bytes,
             source,
-            is_changed: false,
         })
     }
 
-    fn at(&self, index: usize, path: &[String]) -> Document {
-        let root = self
-            .source
-            .stream
-            .documents
-            .get(index)
-            .and_then(|it| it.root.as_ref());
-        let node = path
-            .iter()
-            .fold(root, |node, key| match key.parse::<usize>() {
-                Ok(index) => node?.items().get(index),
-                Err(_) => node?.get(key),
-            });
-        Document {
-            file: self.source.name.clone(),
-            value: node.map(|node| node.to_value()).unwrap_or_default(),
-            index,
-            path: path.to_vec(),
-        }
-    }
-
     /// A text in the file's own encoding, after its byte order mark.
-    fn encode(&self, text: &str) -> Vec<u8> {
-        let encodings: [fn(&str) -> Vec<u8>; 3] = [
-            |text| text.into(),
-            |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        ];
-        let encoded = encodings.iter().find_map(|encode| {
-            let mark = self
-                .bytes
-                .strip_suffix(&*encode(&self.source.stream.text))?;
-            Some([mark, &encode(text)].concat())
-        });
-        encoded.unwrap_or_else(|| text.into())
+    fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        let (encoding, mark) =
+            encoding_rs::Encoding::for_bom(&self.bytes).unwrap_or((encoding_rs::UTF_8, 0));
+        // encoding_rs reads UTF-16, but does not write it.
+        let encode = |text: &str| -> Vec<u8> {
+            let units = text.encode_utf16();
+            match encoding.name() {
+                "UTF-16LE" => units.flat_map(u16::to_le_bytes).collect(),
+                "UTF-16BE" => units.flat_map(u16::to_be_bytes).collect(),
+                _ => text.into(),
+            }
+        };
+        let (mark, content) = self.bytes.split_at(mark);
+        (encode(&self.source.stream.text) == content).then(|| [mark, &encode(text)].concat())
     }
 }

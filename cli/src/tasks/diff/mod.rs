@@ -109,6 +109,8 @@ impl Diff {
         };
         let renderer = Renderer::new(&self.charts, self.limits, &self.root()?)?;
         let rendered = engine::compare(scope, &renderer);
+        // An interrupt is held back for as long as the renderer has its scratch directory.
+        drop(renderer);
         judge::assess(&files.kinds, &repository, rendered, judge)
     }
 }

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use poolwarden::keys::APPROVE_ROLLOUT;
 use serde_json::Value;
 
-use super::spot::{self, Holder, Spot};
+use super::target::{self, Holder, Target};
 use super::workspace::Workspace;
 use crate::manifest::recognise::{SCALE_SET_CHART, SCALE_SET_VALUES};
-use crate::report::Reviewed;
-use crate::report::{Origin, Place};
+use crate::report::{Origin, Place, Reviewed};
 use crate::repository::kustomization::FILE_NAMES;
 
 /// The values in which charts take annotations. The first is that of ARC's.
@@ -23,27 +22,16 @@ const ANNOTATIONS: &str = "metadata.annotations";
 /// `is_shared` tells whether the edited file bears on other objects too.
 pub(super) fn of(
     reviewed: &Reviewed,
-    origin: Option<&Origin>,
     is_shared: bool,
     workspace: &mut Workspace,
-) -> Result<Vec<Spot>, String> {
+) -> Result<Vec<Target>, String> {
     let object = &reviewed.object;
-    if let Some(approval) = reviewed
-        .approval
-        .as_ref()
-        .filter(|_| reviewed.is_deletion())
-    {
-        return Err(format!(
-            "a deletion's token must be on the stored object first: {}",
-            approval.command
-        ));
-    }
-    let Some(origin) = origin else {
+    let Some(origin) = &reviewed.origin else {
         let document = workspace.document(&object.file, object.line, &object.name)?;
-        if document.value["kind"] == "AdmissionReview" {
+        if document.value()["kind"] == "AdmissionReview" {
             return Err("it is a recorded request, and no manifest".into());
         }
-        return Ok(vec![document.spot(&keys(ANNOTATIONS))]);
+        return Ok(vec![document.target(&keys(ANNOTATIONS))]);
     };
     let edited = &object.file;
     // For a release, the manifest is that of its deployer, and the token goes into the values.
@@ -55,7 +43,7 @@ pub(super) fn of(
         Some(values) => value_paths(&values_at(values, workspace)),
         None => vec![keys(ANNOTATIONS)],
     };
-    let mut spots = Vec::new();
+    let mut targets = Vec::new();
     for tail in &tails {
         let mut found = Vec::new();
         if origin.values.is_none() || inline.is_some() {
@@ -65,33 +53,31 @@ pub(super) fn of(
             found.extend(
                 workspace
                     .document(&values.file, 1, "")
-                    .map(|it| it.spot(tail)),
+                    .map(|it| it.target(tail)),
             );
         }
-        spots.extend(found);
+        targets.extend(found);
     }
     // Values can also come from a file that a generator or `helmCharts` reads.
     let is_values =
         |value: &Value| value.get("kind").is_none() && value.get("apiVersion").is_none();
     let document = workspace.document(edited, 1, "").ok();
     if let Some(document) = document
-        .filter(|it| is_values(&it.value) && it.value.is_object() && !is_kustomization(edited))
+        .filter(|it| is_values(it.value()) && it.value().is_object() && !is_kustomization(edited))
     {
-        let own = value_paths(&document.value)
-            .into_iter()
-            .map(|tail| document.spot(&tail));
+        let mut own = (value_paths(document.value()).into_iter()).map(|it| document.target(&it));
+        // A token in a file that other objects share comes after the object's own places.
         let position = if is_shared {
-            spots.len() / tails.len()
+            targets.len() / tails.len()
         } else {
             0
         };
-        let mut own = own;
-        spots.splice(position..position, own.next());
-        spots.extend(own);
+        targets.splice(position..position, own.next());
+        targets.extend(own);
     }
     let mut seen = HashSet::new();
-    spots.retain(|spot| seen.insert(spot.clone()));
-    Ok(spots)
+    targets.retain(|target| seen.insert(target.clone()));
+    Ok(targets)
 }
 
 /// The object's or the deployer's own document, its patches, and a new patch in its overlay.
@@ -100,14 +86,15 @@ fn in_manifests(
     reviewed: &Reviewed,
     (values, tail): (&[String], &[String]),
     workspace: &mut Workspace,
-) -> Vec<Spot> {
+) -> Vec<Target> {
     let edited = &reviewed.object.file;
     let Place { file, line, .. } = &origin.manifest;
     let own = workspace.document(file, *line, &reviewed.object.name).ok();
-    let own = own.filter(|it| origin.values.is_some() || it.value["kind"] == reviewed.object.kind);
+    let own =
+        own.filter(|it| origin.values.is_some() || it.value()["kind"] == reviewed.object.kind);
     let written = |pointer| {
         own.as_ref()?
-            .value
+            .value()
             .pointer(pointer)?
             .as_str()
             .map(str::to_owned)
@@ -124,17 +111,17 @@ fn in_manifests(
     let path = [values, tail].concat();
     let mut ranked = Vec::new();
     for document in &documents {
-        let held = spot::at(&document.value, values);
-        let spot = match held.is_string() {
-            true => Spot {
-                holder: Holder::Text(document.spot(values).path),
+        let held = target::at(document.value(), values);
+        let target = match held.is_string() {
+            true => Target {
+                holder: Holder::Text(document.target(values).path),
                 path: tail.to_vec(),
-                ..document.spot(&[])
+                ..document.target(&[])
             },
-            false => document.spot(&path),
+            false => document.target(&path),
         };
         // A patch that sets the annotation overrides all below it.
-        let has_token = !spot::at(held, tail)[APPROVE_ROLLOUT].is_null();
+        let has_token = !target::at(held, tail)[APPROVE_ROLLOUT].is_null();
         let is_patch = document.file != *file;
         let rank = match (is_patch, document.file == *edited) {
             (true, _) if has_token => 0,
@@ -144,7 +131,7 @@ fn in_manifests(
             (false, false) if is_kustomization(edited) => 4,
             (false, false) => 2,
         };
-        ranked.push((rank, spot));
+        ranked.push((rank, target));
     }
     // A patch cannot reach into a list of sources or into a string.
     let is_patchable = !path.iter().any(|key| key == "sources" || key == "source");
@@ -154,22 +141,22 @@ fn in_manifests(
         let holder = Holder::Patch { kind, name };
         ranked.push((
             3,
-            Spot {
+            Target {
                 holder,
-                ..document.spot(&path)
+                ..document.target(&path)
             },
         ));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, spot)| spot).collect()
+    ranked.into_iter().map(|(_, target)| target).collect()
 }
 
 fn values_at(place: &Place, workspace: &mut Workspace) -> Value {
     let Ok(document) = workspace.document(&place.file, place.line, "") else {
         return Value::Null;
     };
-    match spot::at(&document.value, &keys(&place.path)) {
-        Value::String(text) => spot::parse(text).unwrap_or_default(),
+    match target::at(document.value(), &keys(&place.path)) {
+        Value::String(text) => target::parse(text).unwrap_or_default(),
         values => values.clone(),
     }
 }
