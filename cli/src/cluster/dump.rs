@@ -68,15 +68,24 @@ impl Dump {
     ///
     /// # Errors
     /// It cannot be read, is neither YAML nor JSON, or holds something that is no object.
-    pub fn read(&mut self, name: &str, mut input: impl io::Read) -> Result<(), InputError> {
+    pub fn read(&mut self, name: &str, input: &mut dyn io::Read) -> Result<(), InputError> {
         let _progress = Progress::start(&format!("Reading {name}"));
         let mut start = Vec::new();
-        let first_page = input
-            .by_ref()
+        let first_page = (&mut *input)
             .take(PAGE_BYTES as u64)
             .read_to_end(&mut start);
         if first_page.map_err(|error| unreadable(name, &error))? < PAGE_BYTES {
             return self.add(&Source::read(name, &start)?);
+        }
+        // Only UTF-8 without a byte order mark is read in pieces. Windows saves the other forms.
+        if encoding_rs::Encoding::for_bom(&start).is_some() {
+            (input.read_to_end(&mut start)).map_err(|error| unreadable(name, &error))?;
+            let text = yaml::decode(&start).map_err(|error| InputError {
+                file: name.to_owned(),
+                line: Some(error.line),
+                cause: error.cause,
+            })?;
+            return self.read(name, &mut text.as_bytes());
         }
         let is_json = start.trim_ascii_start().starts_with(b"{");
         let input = BufReader::new(start.chain(input));

@@ -76,7 +76,7 @@ pub fn dump(paths: &[PathBuf]) -> Fallible<Dump> {
     for path in paths {
         let name = path.to_string_lossy();
         if path == Path::new("-") {
-            dump.read("<stdin>", io::stdin().lock())?;
+            dump.read("<stdin>", &mut io::stdin().lock())?;
         } else if path.is_dir() {
             let found =
                 (Files::new(None, Excluded::new(&[])?)?.0).read(std::slice::from_ref(path))?;
@@ -88,9 +88,9 @@ pub fn dump(paths: &[PathBuf]) -> Fallible<Dump> {
             found.left_out.tell_unusable(&mut skipped);
             skipped.notes.iter().for_each(|text| note(text));
         } else {
-            let file =
+            let mut file =
                 File::open(path).map_err(|error| format!("{name}: cannot be read: {error}"))?;
-            dump.read(&name, file)?;
+            dump.read(&name, &mut file)?;
         }
     }
     // A pipe whose first command failed must not pass for an empty fleet.

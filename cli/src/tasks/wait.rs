@@ -143,9 +143,10 @@ impl Row {
             State::Stuck,
             State::Unknown,
             State::Terminating,
-            State::Faulty,
         ];
-        !open.iter().any(|state| self.is(*state))
+        // Only an object that cannot be read has a row without a pool.
+        self.pool.is_some()
+            && !open.iter().any(|state| self.is(*state))
             && (self.has_members_in_sight || !self.is(State::Held))
     }
 
@@ -311,7 +312,7 @@ impl Session<'_> {
 
     /// To wait for nothing would let a misspelled name pass for a finished rollout.
     fn require_pools(&self, first: &Survey, cluster: &Cluster) -> Read<()> {
-        self.wait.scope.require_namespace(cluster)?;
+        self.wait.scope.require_namespace(first, cluster)?;
         let place = match &self.wait.scope.namespace {
             Some(namespace) => format!("in the namespace {namespace}"),
             None => "in any namespace".to_owned(),

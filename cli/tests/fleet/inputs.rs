@@ -75,6 +75,17 @@ fn a_large_dump_gives_the_same_plan_in_every_form() {
     ] {
         assert_eq!(outline(&plan_on(&dump).json()), "a b c d / 3 / a:shop/db");
     }
+    let folder = folder(&[(
+        "change.json",
+        &fleet.edit("EC2NodeClass", NEW_IMAGE).to_string(),
+    )]);
+    let utf16 = [0xFEFF].into_iter().chain(list.encode_utf16());
+    fs::write(
+        folder.path().join("dump"),
+        Vec::from_iter(utf16.flat_map(u16::to_le_bytes)),
+    )
+    .unwrap();
+    run_in(folder.path(), "plan change.json --dump dump").says(0, "1 blocked");
     plan_on(&fleet.list()[..1_500_000]).refuses("the dump ends too early");
     plan_on(list.trim_end_matches("kind: List\n")).refuses("kind");
 }

@@ -2,6 +2,7 @@
 
 mod cluster_api;
 mod connection;
+mod guides;
 mod inputs;
 mod karpenter;
 mod other_systems;

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use crate::{Case, documents, entries, read, root, stem};
 
-/// Every example, named like its folder.
+/// Every example of a request, named like its folder.
 pub fn examples() -> Vec<Case> {
     let folders = entries(&root().join("examples"));
     folders
         .iter()
-        .filter(|path| path.is_dir())
+        .filter(|path| path.join("new.yaml").exists())
         .map(|folder| from_folder(folder))
         .collect()
 }

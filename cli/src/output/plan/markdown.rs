@@ -1,20 +1,22 @@
 //! A plan for a pull-request comment.
 
-use super::{Item, MARKS, fate, folded, headline, marks, pace, remarks, sections, title};
+use super::{Item, MARKS, fate, folded, headline, key, marks, pace, remarks, sections, title};
 use crate::estimate::plan::{Plan, PoolPlan};
 use crate::output::escape::{cell, code, prose};
 use crate::output::sections::{Section, fit};
 
 /// GitHub takes 65,536 characters, and whoever posts the comment may add some.
 const MOST_BYTES: usize = 60_000;
-const TABLE: &str =
-    "\n| Pool | ● goes, ✕ blocked, · stays | What happens | Pace |\n|---|---|---|---|\n";
 
 /// Totals, a table of the pools, and then what needs a look. The whole fits a GitHub comment.
 pub fn markdown(plan: &Plan) -> String {
     let heading = format!("### {}\n", prose(&headline(plan)));
+    let table = format!(
+        "\n| Pool | {} | What happens | Pace |\n|---|---|---|---|\n",
+        key()
+    );
     let mut all = vec![Section {
-        heading: TABLE,
+        heading: &table,
         items: plan.pools.iter().map(row).collect(),
     }];
     let sections = sections(plan);

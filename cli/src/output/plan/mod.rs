@@ -5,7 +5,7 @@ mod text;
 
 use std::collections::BTreeMap;
 
-use poolwarden::{Action, Certainty, Effect, Rule, keys};
+use poolwarden::{Action, Certainty, Effect, Rule};
 
 use super::{escape, label};
 use crate::estimate::group::counted;
@@ -117,6 +117,13 @@ fn title(pool: &PoolPlan) -> String {
         name if pool.object.name.contains(name) => pool.object.to_string(),
         name => format!("{}, pool {name}", pool.object),
     }
+}
+
+/// What the marks mean.
+fn key() -> String {
+    MARKS
+        .map(|(mark, meaning)| format!("{mark} {meaning}"))
+        .join(", ")
 }
 
 /// How many of each mark the pool's row has. A part that has any member gets a mark.
@@ -254,13 +261,6 @@ fn findings(reviewed: &Reviewed, action: Action) -> impl Iterator<Item = Item> {
 fn sections(plan: &Plan) -> Vec<(&'static str, Vec<Item>)> {
     let (pools, objects) = (plan.pools.iter(), plan.report.objects.iter());
     let denials = objects.clone().flat_map(|it| findings(it, Action::Deny));
-    let tokens = objects.clone().filter_map(|reviewed| {
-        let approval = reviewed.approval.as_ref().filter(|it| it.is_missing)?;
-        Some(Item::new(
-            &reviewed.object,
-            format!("needs {}={}", keys::APPROVE_ROLLOUT, approval.value),
-        ))
-    });
     let warnings = objects.flat_map(|it| findings(it, Action::Warn));
     let unchecked = plan.report.unchecked.iter().map(|gap| Item {
         details: Vec::from_iter(gap.command.iter().map(|it| format!("run: {it}"))),
@@ -284,7 +284,7 @@ fn sections(plan: &Plan) -> Vec<(&'static str, Vec<Item>)> {
             blockers(pools.flat_map(|pool| &pool.overridden)),
         ),
         ("Workloads", workloads(plan)),
-        ("Policy", denials.chain(tokens).chain(warnings).collect()),
+        ("Policy", denials.chain(warnings).collect()),
         ("Not checked", unchecked.collect()),
         ("Notes", notes.collect()),
     ];

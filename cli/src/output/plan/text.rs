@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::{MARKS, fate, folded, headline, marks, pace, remarks, sections, title};
+use super::{MARKS, fate, folded, headline, key, marks, pace, remarks, sections, title};
 use crate::estimate::plan::{Plan, PoolPlan};
 use crate::output::{escape, printable};
 
@@ -23,16 +23,14 @@ pub fn text(plan: &Plan, with_colour: bool) -> String {
         false => printable(text).into_owned(),
     };
     let mut lines = vec![paint(BOLD, &headline(plan))];
+    let mut key = Some(paint(DIM, &format!("({})", key())));
     for pool in &plan.pools {
+        let mut own = pool_lines(pool, &paint);
+        if let Some(key) = key.take_if(|_| marks(pool).is_some()) {
+            own[0] += &format!("  {key}");
+        }
         lines.push(String::new());
-        lines.extend(pool_lines(pool, &paint));
-    }
-    if plan.pools.iter().any(|pool| marks(pool).is_some()) {
-        let key = MARKS.iter().zip(MARK_STYLES);
-        let key = key.map(|((mark, meaning), style)| {
-            format!("{} {}", paint(style, mark), paint(DIM, meaning))
-        });
-        lines.extend([String::new(), Vec::from_iter(key).join("  ")]);
+        lines.extend(own);
     }
     for (heading, items) in sections(plan) {
         lines.extend([String::new(), paint(BOLD, heading)]);

@@ -12,7 +12,7 @@
 //! status: {replicas: 4, updatedReplicas: 1}
 //! ";
 //! let mut dump = Dump::default();
-//! dump.read("dump.yaml", runners.as_bytes())?;
+//! dump.read("dump.yaml", &mut runners.as_bytes())?;
 //! let survey = Scope::default().survey(std::rc::Rc::new(dump), None, chrono::Utc::now())?;
 //! assert_eq!(survey.pools[0].states, [State::Rolling]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

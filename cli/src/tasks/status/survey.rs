@@ -67,16 +67,15 @@ impl Scope {
             Depth::Everything(auditor.into()),
             now,
         )?;
-        if survey.rows().all(|row| row.object.namespace.is_none()) {
-            self.require_namespace(&*objects)?;
-        }
+        self.require_namespace(&survey, &*objects)?;
         survey.alike = alike(&survey.pools);
         Ok(survey)
     }
 
     /// A misspelled namespace would otherwise look like an empty one. Not everyone may ask.
-    pub(crate) fn require_namespace(&self, objects: &dyn Objects) -> Read<()> {
-        let Some(name) = &self.namespace else {
+    pub(crate) fn require_namespace(&self, survey: &Survey, objects: &dyn Objects) -> Read<()> {
+        let is_empty = survey.rows().all(|row| row.object.namespace.is_none());
+        let Some(name) = self.namespace.as_ref().filter(|_| is_empty) else {
             return Ok(());
         };
         match objects.has_namespace(name) {

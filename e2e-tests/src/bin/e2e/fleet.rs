@@ -45,9 +45,13 @@ fn row<'a>(report: &'a Value, name: &str) -> Result<&'a Value> {
     found.with_context(|| format!("no {name} in {report:#}"))
 }
 
+/// No controller runs here, so a pool without a status is also `unknown`, which is left out.
 fn expect_states(report: &Value, expected: &[(&str, &[&str])]) -> Result<()> {
-    (expected.iter())
-        .try_for_each(|(name, states)| same(name, &row(report, name)?["states"], &json!(states)))
+    expected.iter().try_for_each(|(name, states)| {
+        let found = row(report, name)?["states"].as_array().into_iter();
+        let known = found.flatten().filter(|state| *state != "unknown");
+        same(name, &known.cloned().collect::<Value>(), &json!(states))
+    })
 }
 
 fn run_next_command(stage: &Stage, row: &Value) -> Result<Output> {
