@@ -1,4 +1,4 @@
-.PHONY: e2e bench-status replays check-replays corpus corpus-replies
+.PHONY: e2e bench-status bench-plan replays check-replays corpus corpus-replies
 
 # STEPS="approval outage" runs only those.
 e2e: annotated-policy.wasm
@@ -7,6 +7,10 @@ e2e: annotated-policy.wasm
 # It needs GNU time.
 bench-status:
 	SUITE=status-speed RELEASE=1 e2e-tests/run
+
+# It needs kubectl and GNU time, and kubectl takes several gigabytes.
+bench-plan:
+	$(CARGO) bench --quiet --package poolwarden-cli --bench plan
 
 replays: annotated-policy.wasm
 	$(CARGO) run --quiet --package poolwarden-e2e --bin replays
