@@ -8,11 +8,9 @@ pub const SHORT: usize = 16;
 
 /// The first `digits` hex digits of the text's SHA-256.
 pub fn sha256(text: &str, digits: usize) -> String {
-    let digit = |nibble: u8| char::from(if nibble < 10 { b'0' } else { b'a' - 10 } + nibble);
-    let mut hex = String::with_capacity(digits);
-    for byte in Sha256::digest(text).iter().take(digits / 2) {
-        hex.push(digit(byte >> 4));
-        hex.push(digit(byte & 15));
-    }
-    hex
+    let digit = |nibble: u8| if nibble < 10 { b'0' } else { b'a' - 10 } + nibble;
+    let digest: [u8; FULL / 2] = Sha256::digest(text).into();
+    let pairs = digest.map(|byte| [digit(byte >> 4), digit(byte & 15)]);
+    let hex = pairs.as_flattened().get(..digits).unwrap_or_default();
+    str::from_utf8(hex).unwrap_or_default().to_owned()
 }

@@ -26,16 +26,15 @@ pub mod limits;
 mod parse;
 pub mod path;
 pub mod rewrite;
+mod section;
 pub mod text;
 mod write;
 
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use serde_json::value::RawValue;
-
 pub use parse::{Plan, SyntaxError, parse};
-use text::are_equal;
+use text::{are_equal, is_before};
 
 pub type Member<'a> = (Cow<'a, str>, Json<'a>);
 
@@ -51,7 +50,7 @@ pub enum Json<'a> {
     /// Sorted by key, each key once.
     Map(Rc<[Member<'a>]>),
     /// Not read, and written back byte for byte.
-    Raw(&'a RawValue),
+    Raw(&'a str),
     /// Stands for a section that is past the limits.
     Excess,
 }
@@ -158,6 +157,16 @@ impl<'a> Json<'a> {
         matches!(self, Json::List(_) | Json::Map(_))
     }
 
+    /// Whether there is an empty string in it, at any depth.
+    pub fn has_empty_text(&self) -> bool {
+        match self {
+            Json::Text(text) => text.is_empty(),
+            Json::List(items) => items.iter().any(Json::has_empty_text),
+            Json::Map(members) => members.iter().any(|(_, value)| value.has_empty_text()),
+            _ => false,
+        }
+    }
+
     /// Whether this list holds the string.
     pub fn holds(&self, text: &str) -> bool {
         self.items().iter().any(|item| item.text() == text)
@@ -166,10 +175,17 @@ impl<'a> Json<'a> {
 
 /// Of equal keys the last one wins, as in Kubernetes.
 fn sorted_map(mut members: Vec<Member<'_>>) -> Json<'_> {
-    members.reverse();
-    members.sort_by(|left, right| left.0.cmp(&right.0));
-    members.dedup_by(|later, kept| later.0 == kept.0);
+    if !are_sorted(&members) {
+        members.reverse();
+        members.sort_by(|left, right| left.0.cmp(&right.0));
+        members.dedup_by(|later, kept| later.0 == kept.0);
+    }
     Json::Map(members.into())
+}
+
+/// Kubewarden sends sorted keys, so they mostly are.
+fn are_sorted(members: &[Member<'_>]) -> bool {
+    members.is_sorted_by(|left, right| is_before(&left.0, &right.0))
 }
 
 impl PartialEq for Json<'_> {
@@ -188,7 +204,7 @@ impl PartialEq for Json<'_> {
                         && pairs
                             .all(|(one, other)| are_equal(&one.0, &other.0) && one.1 == other.1))
             }
-            (Json::Raw(left), Json::Raw(right)) => are_equal(left.get(), right.get()),
+            (Json::Raw(left), Json::Raw(right)) => are_equal(left, right),
             _ => false,
         }
     }

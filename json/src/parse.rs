@@ -1,18 +1,23 @@
 //! Builds a [`Json`] in one pass, reading only what the plan asks for.
+//!
+//! `serde_json` reads every key and value. This file steps through the few outer maps itself, to
+//! learn where each skipped value lies. `serde_json`'s `RawValue` tells that too, but scans the
+//! text twice, and most of a request is skipped.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use crate::{Json, Member, limits, sorted_map};
+use crate::section::{Key, Section};
+use crate::{Json, sorted_map};
 
 /// Which members of a value are read at once. The others stay [`Json::Raw`].
 #[derive(Clone, Copy, PartialEq)]
 pub enum Plan {
     /// Everything, within the limits.
     Tree,
-    /// One level of a map.
+    /// One level of a map or list.
     Shallow,
     /// What Kubewarden passes to `validate`.
     Payload,
@@ -63,195 +68,156 @@ impl fmt::Display for SyntaxError {
 }
 
 pub fn parse(text: &str, plan: Plan) -> Result<Json<'_>, SyntaxError> {
-    let mut deserializer = serde_json::Deserializer::from_str(text);
-    let mut builder = Builder::default();
-    let seed = Seed {
-        builder: &mut builder,
-        plan,
-        depth: 0,
-    };
-    let value = seed.deserialize(&mut deserializer);
-    value
-        .and_then(|value| deserializer.end().map(|()| value))
-        .map_err(|error| SyntaxError {
-            line: error.line(),
-            column: error.column(),
-        })
-}
-
-/// Children gather on shared stacks, so that each container is allocated once, at its size.
-#[derive(Default)]
-struct Builder<'a> {
-    items: Vec<Json<'a>>,
-    members: Vec<Member<'a>>,
-    section_values: usize,
-}
-
-impl Builder<'_> {
-    fn is_full(&self) -> bool {
-        self.section_values > limits::SECTION_VALUES
+    let mut reader = Reader { text, rest: text };
+    let value = reader.value(Some(plan))?;
+    reader.skip_white_space();
+    match reader.rest {
+        "" => Ok(value),
+        _ => Err(reader.error_at(1, 1)),
     }
 }
 
-struct Seed<'b, 'a> {
-    builder: &'b mut Builder<'a>,
-    plan: Plan,
-    /// Levels below the start of the section.
-    depth: usize,
+struct Reader<'a> {
+    text: &'a str,
+    rest: &'a str,
 }
 
-impl<'a> Seed<'_, 'a> {
-    fn child(&mut self, plan: Plan) -> Seed<'_, 'a> {
-        let in_section = self.plan == Plan::Tree;
-        Seed {
-            builder: self.builder,
-            plan,
-            depth: if in_section { self.depth + 1 } else { 0 },
+impl<'a> Reader<'a> {
+    /// It recurses only as deep as the plans are nested.
+    fn value(&mut self, plan: Option<Plan>) -> Result<Json<'a>, SyntaxError> {
+        match plan {
+            None => self.raw(),
+            Some(plan) if plan != Plan::Tree && self.take('{') => self.map(plan),
+            Some(Plan::Shallow) if self.take('[') => self.list(),
+            Some(_) => self.next().map(|(Section(value), _)| value),
         }
     }
 
-    fn keeps_children(&self) -> bool {
-        self.plan != Plan::Tree || !self.builder.is_full()
-    }
-}
-
-impl<'a> DeserializeSeed<'a> for Seed<'_, 'a> {
-    type Value = Json<'a>;
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Json<'a>, D::Error> {
-        self.builder.section_values = match self.depth {
-            0 => 1,
-            limits::DEPTH.. => limits::SECTION_VALUES + 1,
-            _ => self.builder.section_values + 1,
-        };
-        if self.builder.is_full() {
-            // Skipping does not recurse, so any depth is safe.
-            return deserializer
-                .deserialize_ignored_any(IgnoredAny)
-                .map(|_| Json::Excess);
-        }
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'a> Visitor<'a> for Seed<'_, 'a> {
-    type Value = Json<'a>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("JSON")
+    fn raw(&mut self) -> Result<Json<'a>, SyntaxError> {
+        self.next().map(|(IgnoredAny, text)| Json::Raw(text))
     }
 
-    fn visit_unit<E>(self) -> Result<Json<'a>, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Json<'a>, E> {
-        Ok(Json::Flag(flag))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Json<'a>, E> {
-        Ok(Json::Int(number))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Json<'a>, E> {
-        Ok(i64::try_from(number).map_or(Json::Float(number as f64), Json::Int))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Json<'a>, E> {
-        // Kubernetes takes 3.0 for the integer 3.
-        let is_whole = number.fract() == 0.0 && number.abs() < 9e15;
-        Ok(if is_whole {
-            Json::Int(number as i64)
-        } else {
-            Json::Float(number)
-        })
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {
-        Ok(text.into())
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json<'a>, E> {
-        Ok(text.to_owned().into())
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Json<'a>, A::Error> {
-        // A list where the plan expects a map is malformed, but must stay within the limits.
-        self.plan = Plan::Tree;
-        let start = self.builder.items.len();
-        while let Some(item) = list.next_element_seed(self.child(Plan::Tree))? {
-            if self.keeps_children() {
-                self.builder.items.push(item);
+    fn map(&mut self, plan: Plan) -> Result<Json<'a>, SyntaxError> {
+        let mut members = Vec::new();
+        while !self.take('}') {
+            if !members.is_empty() {
+                self.expect(',')?;
             }
+            let (Key(key), _) = self.next()?;
+            self.expect(':')?;
+            let value = self.value(plan.for_member(&key))?;
+            members.push((key, value));
         }
-        let is_whole = self.keeps_children();
-        let items = self.builder.items.drain(start..);
-        Ok(if is_whole {
-            Json::List(items.collect())
-        } else {
-            Json::Excess
-        })
+        Ok(sorted_map(members))
     }
 
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Json<'a>, A::Error> {
-        let start = self.builder.members.len();
-        while let Some(key) = map.next_key_seed(Key)? {
-            let value = match self.plan.for_member(&key) {
-                Some(plan) => map.next_value_seed(self.child(plan))?,
-                None => Json::Raw(map.next_value()?),
-            };
-            if self.keeps_children() {
-                self.builder.members.push((key, value));
+    fn list(&mut self) -> Result<Json<'a>, SyntaxError> {
+        let mut items = Vec::new();
+        while !self.take(']') {
+            if !items.is_empty() {
+                self.expect(',')?;
             }
+            items.push(self.raw()?);
         }
-        let is_whole = self.keeps_children();
-        let members = self.builder.members.drain(start..);
-        if !is_whole {
-            return Ok(Json::Excess);
+        Ok(Json::List(items.into()))
+    }
+
+    /// The next value, and its text.
+    fn next<T: Deserialize<'a>>(&mut self) -> Result<(T, &'a str), SyntaxError> {
+        self.skip_white_space();
+        let mut values = serde_json::Deserializer::from_str(self.rest).into_iter();
+        let value = values.next().ok_or_else(|| self.error_at(1, 0))?;
+        let value = value.map_err(|error| self.error_at(error.line(), error.column()))?;
+        let parts = self.rest.split_at_checked(values.byte_offset());
+        let (text, rest) = parts.ok_or_else(|| self.error_at(1, 0))?;
+        self.rest = rest;
+        Ok((value, text))
+    }
+
+    /// Steps over this character if it comes next.
+    #[inline]
+    fn take(&mut self, mark: char) -> bool {
+        self.skip_white_space();
+        let rest = self.rest.strip_prefix(mark);
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
+    }
+
+    #[inline]
+    fn expect(&mut self, mark: char) -> Result<(), SyntaxError> {
+        match self.take(mark) {
+            true => Ok(()),
+            false => Err(self.error_at(1, 1)),
         }
-        // Kubewarden sends sorted keys.
-        if members.as_slice().is_sorted_by(|a, b| a.0 < b.0) {
-            return Ok(Json::Map(members.collect()));
+    }
+
+    #[inline]
+    fn skip_white_space(&mut self) {
+        while let [b' ' | b'\n' | b'\r' | b'\t', ..] = self.rest.as_bytes() {
+            self.rest = self.rest.get(1..).unwrap_or_default();
         }
-        Ok(sorted_map(members.collect()))
-    }
-}
-
-struct Key;
-
-impl<'a> DeserializeSeed<'a> for Key {
-    type Value = Cow<'a, str>;
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Cow<'a, str>, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<'a> Visitor<'a> for Key {
-    type Value = Cow<'a, str>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a key")
     }
 
-    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<Cow<'a, str>, E> {
-        Ok(key.into())
-    }
-
-    fn visit_str<E>(self, key: &str) -> Result<Cow<'a, str>, E> {
-        Ok(key.to_owned().into())
+    /// `line` and `column` count from the start of the rest.
+    #[cold]
+    fn error_at(&self, line: usize, column: usize) -> SyntaxError {
+        let read = self.text.bytes().take(self.text.len() - self.rest.len());
+        let (lines, columns) = read.fold((0, 0), |(lines, columns), byte| match byte {
+            b'\n' => (lines + 1, 0),
+            _ => (lines, columns + 1),
+        });
+        SyntaxError {
+            line: lines + line,
+            column: if line > 1 { column } else { columns + column },
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tree;
+    use crate::{limits, tree};
 
     #[test]
     fn keys_are_sorted_and_the_last_duplicate_wins() {
         let value = tree(r#"{"b":1,"a":2,"b":3.0}"#);
         assert_eq!(value.to_json(), r#"{"a":2,"b":3}"#);
+    }
+
+    /// Every way to drop or add one character, against `serde_json`'s own verdict and value.
+    #[test]
+    fn the_outer_levels_take_exactly_what_is_json() {
+        let map = "{ \"request\" : {\"object\":{\"metadata\":{\"labels\":{\"é\":1},\"x\":[ ]},\n\"b\":null,\"a\":{}}} }\n";
+        for (text, plan) in [
+            (map, Plan::Payload),
+            (r#"[1, "a" ,{},true]"#, Plan::Shallow),
+        ] {
+            for (position, char) in text.char_indices() {
+                let (start, end) = text.split_at(position);
+                let added = ",:{}[]\" 1\u{c}"
+                    .chars()
+                    .map(|it| format!("{start}{it}{end}"));
+                let dropped = [start, end.strip_prefix(char).unwrap()].concat();
+                for text in added.chain([dropped, start.to_owned()]) {
+                    let value = |text: &str| serde_json::from_str::<serde_json::Value>(text).ok();
+                    let read = parse(&text, plan).ok();
+                    assert_eq!(read.is_some(), value(&text).is_some(), "{text}");
+                    assert_eq!(read.and_then(|it| value(&it.to_json())), value(&text));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_error_has_its_place_in_the_whole_text() {
+        for (text, place) in [
+            ("{\n \"a\": [1,\n  x]}", "line 3, column 3"),
+            ("{\n \"a\": x}", "line 2, column 7"),
+            ("{\n \"a\" 1}", "line 2, column 6"),
+        ] {
+            let error = parse(text, Plan::Object).unwrap_err();
+            assert_eq!(error.to_string(), format!("not valid JSON at {place}"));
+        }
     }
 
     #[test]

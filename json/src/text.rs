@@ -32,6 +32,18 @@ pub(crate) fn are_equal(one: &str, other: &str) -> bool {
     }
 }
 
+/// The same as `<`. It passes over equal words, since label keys share long prefixes.
+pub(crate) fn is_before(one: &str, other: &str) -> bool {
+    let (mut one, mut other) = (one.as_bytes(), other.as_bytes());
+    while let (Some((word, rest)), Some((other_word, other_rest))) =
+        (one.split_first_chunk::<8>(), other.split_first_chunk())
+        && word == other_word
+    {
+        (one, other) = (rest, other_rest);
+    }
+    one < other
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -51,6 +63,7 @@ mod tests {
             for position in 0..length {
                 let other = ["a".repeat(position), "a".repeat(length - position - 1)].join("b");
                 assert!(!are_equal(&text, &other), "{other}");
+                assert!(is_before(&text, &other) && !is_before(&other, &text));
             }
         }
     }

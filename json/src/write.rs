@@ -1,24 +1,30 @@
 //! Edits a [`Json`] and writes it out.
 
-use serde::{Serialize, Serializer};
+use std::fmt::Write;
 
 use crate::path::Step;
 use crate::{Json, Plan, parse};
 
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Json::Null | Json::Excess => serializer.serialize_unit(),
-            Json::Flag(flag) => serializer.serialize_bool(*flag),
-            Json::Int(number) => serializer.serialize_i64(*number),
-            Json::Float(number) => serializer.serialize_f64(*number),
-            Json::Text(text) => serializer.serialize_str(text),
-            Json::Raw(raw) => raw.serialize(serializer),
-            Json::List(items) => serializer.collect_seq(items.iter()),
-            Json::Map(members) => {
-                serializer.collect_map(members.iter().map(|(key, value)| (key, value)))
-            }
-        }
+/// For each byte, whether JSON escapes it.
+#[expect(clippy::indexing_slicing, reason = "the compiler evaluates this")]
+static IS_ESCAPED: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, ..b' ' | b'"' | b'\\');
+        byte += 1;
+    }
+    table
+};
+
+fn write_text(text: &str, out: &mut String) {
+    let is_escaped = |byte: u8| IS_ESCAPED.get(usize::from(byte)).is_some_and(|it| *it);
+    if !text.bytes().fold(false, |any, byte| any | is_escaped(byte)) {
+        out.push('"');
+        out.push_str(text);
+        out.push('"');
+    } else {
+        out.push_str(&serde_json::to_string(text).unwrap_or_default());
     }
 }
 
@@ -26,17 +32,49 @@ impl<'a> Json<'a> {
     /// Compact JSON with sorted keys. Hashes and tokens are made of this text, so it is
     /// **a stored format**, down to the spelling of floats.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
+        let mut out = String::with_capacity(128);
+        self.write(&mut out);
+        out
+    }
+
+    /// This is no `Serialize`, since `serde_json` would scan each raw part again.
+    fn write(&self, out: &mut String) {
+        match self {
+            Json::Null | Json::Excess => out.push_str("null"),
+            Json::Flag(flag) => out.push_str(if *flag { "true" } else { "false" }),
+            Json::Int(number) => write!(out, "{number}").unwrap_or_default(),
+            Json::Float(number) => out.push_str(&serde_json::to_string(number).unwrap_or_default()),
+            Json::Text(text) => write_text(text, out),
+            Json::Raw(raw) => out.push_str(raw),
+            Json::List(items) => {
+                out.push('[');
+                for (position, item) in items.iter().enumerate() {
+                    if position > 0 {
+                        out.push(',');
+                    }
+                    item.write(out);
+                }
+                out.push(']');
+            }
+            Json::Map(members) => {
+                out.push('{');
+                for (position, (key, value)) in members.iter().enumerate() {
+                    if position > 0 {
+                        out.push(',');
+                    }
+                    write_text(key, out);
+                    out.push(':');
+                    value.write(out);
+                }
+                out.push('}');
+            }
+        }
     }
 
     /// The same value, with its first level read if it was not.
     pub fn opened(&self) -> Json<'a> {
         match self {
-            Json::Raw(raw) if raw.get().starts_with('[') => {
-                let items: Vec<_> = serde_json::from_str(raw.get()).unwrap_or_default();
-                Json::list(items.into_iter().map(Json::Raw))
-            }
-            Json::Raw(raw) => parse(raw.get(), Plan::Shallow).unwrap_or_default(),
+            Json::Raw(raw) => parse(raw, Plan::Shallow).unwrap_or_default(),
             other => other.clone(),
         }
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use elsa::FrozenBTreeMap;
-use serde_json::value::RawValue;
 
 use super::lookups::{Failure, Lookups, Query};
 use super::object::Object;
@@ -140,12 +139,15 @@ impl<'r> Cluster<'r> {
 /// One unreadable item spoils the list: leaving it out would make a rollout look smaller.
 fn items<'t>(text: &'t str, query: &Query) -> Option<Vec<Object<'t>>> {
     let list = json::parse(text, Plan::Shallow).ok()?;
-    let Json::Raw(items) = *list.get("items") else {
+    let Json::List(items) = list.get("items").opened() else {
         return None;
     };
     let mut by_name = BTreeMap::new();
-    for item in serde_json::from_str::<Vec<&RawValue>>(items.get()).ok()? {
-        let object = named_object(item.get())?;
+    for item in items.iter() {
+        let Json::Raw(item) = item else {
+            return None;
+        };
+        let object = named_object(item)?;
         let namespace = query.namespace.as_deref();
         let is_leaving = object.is_terminating() && !query.includes_terminating;
         if is_leaving || namespace.is_some_and(|name| name != object.namespace()) {

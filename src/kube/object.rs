@@ -229,14 +229,14 @@ impl<'a> Object<'a> {
 
 fn read_section<'a>(stored: &Json<'a>, shape: &Shape) -> Result<Json<'a>, ShapeError> {
     let section = match stored {
-        Json::Raw(raw) if raw.get().len() > limits::SECTION_BYTES => Json::Excess,
-        Json::Raw(raw) => json::parse(raw.get(), Plan::Tree)
+        Json::Raw(raw) if raw.len() > limits::SECTION_BYTES => Json::Excess,
+        Json::Raw(raw) => json::parse(raw, Plan::Tree)
             .map_err(|_| ShapeError::new("", "holds a number or an escape that is out of range"))?,
         other => other.clone(),
     };
     shape.check(&section)?;
     // A quantity takes over four bytes, so the usual section needs no counting.
-    let is_large = matches!(stored, Json::Raw(raw) if raw.get().len() > 4 * limits::QUANTITIES);
+    let is_large = matches!(stored, Json::Raw(raw) if raw.len() > 4 * limits::QUANTITIES);
     if is_large && quantity::count_in(&section) > limits::QUANTITIES {
         return Err(ShapeError::past(limits::QUANTITIES, "quantities"));
     }
