@@ -13,16 +13,15 @@ use super::size::Size;
 use crate::base::held::Text;
 use crate::json::Json;
 
-/// A value, and the part of the object from which it was read, if it has a path.
-type SharedValue<'a> = (Option<&'a Json<'a>>, Rc<Value<'a>>);
-
 pub struct Describer<'a> {
     description: &'a Description,
     functions: &'a Functions,
     facts: Facts<'a>,
-    /// For each reading, its values that are not a pool's own. With `else` or `inherit` there can
-    /// be several.
-    shared: Vec<Vec<SharedValue<'a>>>,
+    /// For each reading of the object alone, the one value that all pools have.
+    of_object: Vec<Option<Rc<Value<'a>>>>,
+    /// For each reading of an item, the values that it found outside the item, through `else` or
+    /// `inherit`, each with its place in the object. It is empty until there is one.
+    outside_items: Vec<Vec<(&'a Json<'a>, Rc<Value<'a>>)>>,
     /// The one value of all rows that have none.
     absent: Rc<Value<'a>>,
     digests: Rc<Digests<'a>>,
@@ -39,7 +38,8 @@ impl<'a> Describer<'a> {
             description,
             functions,
             facts: Facts::new(description, functions, side),
-            shared: vec![Vec::new(); description.readings.len()],
+            of_object: vec![None; description.readings.len()],
+            outside_items: Vec::new(),
             absent: Rc::new(absent.shared(&digests)),
             digests,
             unused: vec![None; description.readings.len()],
@@ -61,7 +61,9 @@ impl<'a> Describer<'a> {
         }
         let mut cells = Vec::with_capacity(rules.rows.len());
         for row in rules.rows.iter() {
-            cells.extend(self.cell(row, &name));
+            if let Some(cell) = self.cell(row, &name) {
+                cells.push(cell);
+            }
         }
         let notes = rules.notes.iter();
         self.pools.push(Pool {
@@ -122,24 +124,48 @@ impl<'a> Describer<'a> {
 
     fn value(&mut self, id: ReadingId, pool: &str) -> Option<Rc<Value<'a>>> {
         let reading = self.description.readings.get(id)?;
-        // A reading of the object alone has one value for all pools.
-        let known = self.shared.get(id)?.first();
-        let value = match known.filter(|_| reading.list.is_none()) {
-            Some((_, value)) => Rc::clone(value),
-            None => self.read(id, reading)?,
+        let value = match (reading.list, self.of_object.get(id)?) {
+            (Some(_), _) => self.of_item(id, reading)?,
+            (None, Some(value)) => Rc::clone(value),
+            (None, None) => {
+                let value = self.shared(self.read(reading), reading);
+                Rc::clone(self.of_object.get_mut(id)?.insert(value))
+            }
         };
         Some(match reading.source {
             Source::CodeByPool(_) => {
-                self.own(value.written.get(pool).clone(), Origin::Own, reading)
+                self.own((value.written.get(pool).clone(), Origin::Own), reading)
             }
             _ => value,
         })
     }
 
-    fn read(&mut self, id: ReadingId, reading: &'a Reading) -> Option<Rc<Value<'a>>> {
+    fn of_item(&mut self, id: ReadingId, reading: &'a Reading) -> Option<Rc<Value<'a>>> {
+        let Source::Place(place, fallback) = &reading.source else {
+            return Some(self.own(self.read(reading), reading));
+        };
+        let found = self.facts.read_or(place, fallback);
+        let written = (found.value.clone(), found.origin);
+        if !found.is_shared {
+            return Some(self.own(written, reading));
+        }
+        (self.outside_items).resize_with(self.description.readings.len(), Vec::new);
+        let mut known = self.outside_items.get(id)?.iter();
+        if let Some((_, value)) = known
+            .find(|(place, value)| ptr::eq(*place, found.value) && value.origin == found.origin)
+        {
+            return Some(Rc::clone(value));
+        }
+        let value = self.shared(written, reading);
+        (self.outside_items.get_mut(id)?).push((found.value, Rc::clone(&value)));
+        Some(value)
+    }
+
+    fn read(&self, reading: &'a Reading) -> (Json<'a>, Origin) {
         let computed = match &reading.source {
             Source::Place(place, fallback) => {
-                return self.found_value(id, reading, self.facts.read_or(place, fallback));
+                let Found { value, origin, .. } = self.facts.read_or(place, fallback);
+                return (value.clone(), origin);
             }
             Source::TopLevel => self.facts.side.object.top_level(),
             Source::Fact(fact) => Json::Flag(true).when(self.facts.hold(*fact)),
@@ -152,49 +178,15 @@ impl<'a> Describer<'a> {
                 value.map(|value| value(side)).unwrap_or_default()
             }
         };
-        if reading.list.is_some() {
-            return Some(self.own(computed, Origin::Own, reading));
-        }
-        let value = Value::new(computed, Origin::Own, &reading.form, self.functions);
-        self.share(id, None, value)
+        (computed, Origin::Own)
     }
 
-    fn found_value(
-        &mut self,
-        id: ReadingId,
-        reading: &'a Reading,
-        found: Found<'a>,
-    ) -> Option<Rc<Value<'a>>> {
-        if !found.is_shared {
-            return Some(self.own(found.value.clone(), found.origin, reading));
-        }
-        let is_this = |(place, value): &&SharedValue<'a>| {
-            place.is_some_and(|place| ptr::eq(place, found.value)) && value.origin == found.origin
-        };
-        if let Some((_, value)) = self.shared.get(id)?.iter().find(is_this) {
-            return Some(Rc::clone(value));
-        }
-        let value = Value::new(
-            found.value.clone(),
-            found.origin,
-            &reading.form,
-            self.functions,
-        );
-        self.share(id, Some(found.value), value)
+    fn shared(&self, (written, origin): (Json<'a>, Origin), reading: &'a Reading) -> Rc<Value<'a>> {
+        let value = Value::new(written, origin, &reading.form, self.functions);
+        Rc::new(value.shared(&self.digests))
     }
 
-    fn share(
-        &mut self,
-        id: ReadingId,
-        place: Option<&'a Json<'a>>,
-        value: Value<'a>,
-    ) -> Option<Rc<Value<'a>>> {
-        let value = Rc::new(value.shared(&self.digests));
-        self.shared.get_mut(id)?.push((place, Rc::clone(&value)));
-        Some(value)
-    }
-
-    fn own(&self, written: Json<'a>, origin: Origin, reading: &'a Reading) -> Rc<Value<'a>> {
+    fn own(&self, (written, origin): (Json<'a>, Origin), reading: &'a Reading) -> Rc<Value<'a>> {
         if written.is_null() && origin == Origin::Own {
             return Rc::clone(&self.absent);
         }

@@ -21,7 +21,8 @@ pub fn arc_spelled<'a>(value: &Json<'a>) -> Json<'a> {
 /// Only the empty strings that Go keeps behind a pointer and [`arc_decoded`] drops all the same.
 /// With nothing else in it, this form leaves the token of every other edit as it is.
 pub fn arc_empty_pointers<'a>(value: &Json<'a>) -> Json<'a> {
-    empty_pointers("", value)
+    // Few pods have an empty string at all, and that is quicker to tell.
+    empty_pointers("", &value.when(value.has_empty_text()))
 }
 
 /// Whether a pod's own `resources`, which is a pointer unlike a container's, is there and empty.
@@ -81,11 +82,10 @@ fn amend<'a>(parent: &str, key: &str, value: &Json<'a>, spelling: Spelling) -> A
     match value {
         Json::List(items) if items.is_empty() => absent_if(spelling == Spelling::Ignored),
         Json::List(_) => value.amend_items(&fields),
-        Json::Map(members) if is_go_map(key) && members.is_empty() => {
-            absent_if(spelling == Spelling::Ignored)
-        }
-        Json::Map(_) if is_quantity_map(key) => Some(value.rewrite(|_, value| quantity(value))),
-        Json::Map(_) if is_go_map(key) => None,
+        Json::Map(members) if is_go_map(key) => match members.is_empty() {
+            true => absent_if(spelling == Spelling::Ignored),
+            false => is_quantity_map(key).then(|| value.rewrite(|_, value| quantity(value))),
+        },
         Json::Map(_) => {
             let amendment = fields(value);
             let is_empty = amendment.as_ref().unwrap_or(value).members().is_empty();

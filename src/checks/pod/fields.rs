@@ -1,6 +1,6 @@
 //! What the API server asks of each field of a pod, seen alone.
 
-use super::part::Test::{Fields, Holds, Needed, OneOf, Text};
+use super::part::Test::{At, Fields, Holds, Needed, OneOf, Text};
 use super::part::{Test, refused};
 use crate::json::Json;
 use crate::kube::quantity::nanos;
@@ -214,16 +214,16 @@ const VOLUME: &[Test] = &[
         ("configMap", NAMED_FILES),
         ("csi", &[Fields(&[("driver", &[Needed])])]),
         (
-            "emptyDir.sizeLimit",
-            &[Holds(
-                |size| nanos(size).is_none_or(|size| size >= 0),
-                refused!("is negative", "correct it"),
+            "emptyDir",
+            &[At(
+                "sizeLimit",
+                &[Holds(
+                    |size| nanos(size).is_none_or(|size| size >= 0),
+                    refused!("is negative", "correct it"),
+                )],
             )],
         ),
-        (
-            "ephemeral",
-            &[Fields(&[("volumeClaimTemplate.spec", CLAIM)])],
-        ),
+        ("ephemeral", &[At("volumeClaimTemplate.spec", CLAIM)]),
         (
             "hostPath",
             &[Fields(&[
@@ -324,23 +324,22 @@ pub const CLAIM: &[Test] = &[
             "keep one"
         ),
     ),
-    STORAGE,
+    CLAIM_SIZE,
+    CLAIM_CLASS,
 ];
 
-/// A claim's size and class.
-pub const STORAGE: Test = Fields(&[
-    (
-        "resources.requests.storage",
-        &[
-            Needed,
-            Holds(
-                |size| nanos(size).is_none_or(|size| size > 0),
-                refused!("is not above 0", "raise it"),
-            ),
-        ],
-    ),
-    ("storageClassName", &[NAME]),
-]);
+/// The size that a claim asks for.
+pub const CLAIM_SIZE: Test = At(
+    "resources.requests.storage",
+    &[
+        Needed,
+        Holds(
+            |size| nanos(size).is_none_or(|size| size > 0),
+            refused!("is not above 0", "raise it"),
+        ),
+    ],
+);
+pub const CLAIM_CLASS: Test = Fields(&[("storageClassName", &[NAME])]);
 
 pub const MOUNT: &[Test] = &[
     Fields(&[

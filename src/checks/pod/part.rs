@@ -1,8 +1,9 @@
 //! A part of a pod with the path at which it was written, and tests of its fields.
 
+use std::borrow::Cow;
+
 use crate::checks::faults::Faults;
 use crate::json::Json;
-use crate::json::path::item_path;
 use crate::kube::selector;
 use crate::outcome::rules::Rule;
 
@@ -24,8 +25,10 @@ pub enum Test {
     Text(fn(&str) -> bool, &'static str),
     /// The value passes, or this is said.
     Holds(fn(&Json<'_>) -> bool, &'static str),
-    /// The tests of the fields at these dotted paths.
+    /// The tests of the fields with these keys.
     Fields(&'static [(&'static str, &'static [Test])]),
+    /// The tests of the field at this dotted path.
+    At(&'static str, &'static [Test]),
 }
 
 #[derive(Clone)]
@@ -52,10 +55,9 @@ impl<'a> Part<'a> {
     /// The items of the list at this path.
     pub fn items(&self, path: &str) -> Vec<Self> {
         let items = self.value.at(path).items().iter().enumerate();
-        let part = |(position, value)| {
-            let mut path = [&self.path, ".", path].concat();
-            push_item(&mut path, position, value);
-            Part { path, value }
+        let part = |(position, value)| Part {
+            path: [&self.path, ".", path, "[", &item_name(position, value), "]"].concat(),
+            value,
         };
         items.map(part).collect()
     }
@@ -69,59 +71,73 @@ impl<'a> Part<'a> {
     }
 
     pub fn test(&self, tests: &[Test], faults: &mut Faults) {
-        apply(tests, self.value, &mut self.path.clone(), faults);
+        apply(tests, self.value, &mut |rest, text| {
+            faults.add(Rule::PodRefused, &[&self.path, rest].concat(), text);
+        });
     }
 }
 
 /// What is no plain name is not repeated: it could be a whole `NAME=secret`.
-fn push_item(path: &mut String, position: usize, item: &Json<'_>) {
+fn item_name<'a>(position: usize, item: &'a Json<'_>) -> Cow<'a, str> {
     match item.name() {
-        name if !name.is_empty() && selector::is_value(name) => path.extend(["[", name, "]"]),
-        _ => *path = item_path(path, position),
+        name if !name.is_empty() && selector::is_value(name) => name.into(),
+        _ => position.to_string().into(),
     }
 }
 
-fn apply(tests: &[Test], value: &Json<'_>, path: &mut String, faults: &mut Faults) {
+/// Takes a fault's path below the tested value, and its text. Each level adds its own step on the
+/// way out, so no path is spelled for a sound pod.
+type Refuse<'r> = &'r mut dyn FnMut(&str, &'static str);
+
+fn apply(tests: &[Test], value: &Json<'_>, refuse: Refuse<'_>) {
     let is_empty = match value {
         Json::List(items) => items.is_empty(),
         Json::Text(text) => text.is_empty(),
         other => other.is_null(),
     };
     if is_empty && is_needed(tests) {
-        return faults.add(Rule::PodRefused, path, refused!("is not set", "set it"));
+        return refuse("", refused!("is not set", "set it"));
     }
-    let length = path.len();
-    for (position, item) in value.items().iter().enumerate() {
-        push_item(path, position, item);
-        apply(tests, item, path, faults);
-        path.truncate(length);
+    if let Json::List(items) = value {
+        for (position, item) in items.iter().enumerate() {
+            apply(tests, item, &mut |rest, text| {
+                refuse(&["[", &item_name(position, item), "]", rest].concat(), text);
+            });
+        }
+        return;
     }
-    if matches!(value, Json::Null | Json::List(_)) {
+    if value.is_null() {
         return;
     }
     for test in tests {
-        let text = match test {
-            Test::OneOf(known) if !known.contains(&value.text()) => refused!(
-                "is no value that Kubernetes knows",
-                "check its spelling and its capitals"
+        match test {
+            Test::OneOf(known) if !known.contains(&value.text()) => refuse(
+                "",
+                refused!(
+                    "is no value that Kubernetes knows",
+                    "check its spelling and its capitals"
+                ),
             ),
-            Test::Text(passes, text) if !is_empty && !passes(value.text()) => text,
-            Test::Holds(passes, text) if !passes(value) => text,
+            Test::Text(passes, text) if !is_empty && !passes(value.text()) => refuse("", text),
+            Test::Holds(passes, text) if !passes(value) => refuse("", text),
+            Test::At(path, tests) => apply_to_field(tests, path, value.at(path), refuse),
             Test::Fields(fields) => {
                 for (key, tests) in *fields {
-                    let field = value.at(key);
+                    let field = value.get(key);
                     if field.is_set() || is_needed(tests) {
-                        path.extend([".", key]);
-                        apply(tests, field, path, faults);
-                        path.truncate(length);
+                        apply_to_field(tests, key, field, refuse);
                     }
                 }
-                continue;
             }
-            _ => continue,
-        };
-        faults.add(Rule::PodRefused, path, text);
+            _ => {}
+        }
     }
+}
+
+fn apply_to_field(tests: &[Test], path: &str, field: &Json<'_>, refuse: Refuse<'_>) {
+    apply(tests, field, &mut |rest, text| {
+        refuse(&[".", path, rest].concat(), text);
+    });
 }
 
 fn is_needed(tests: &[Test]) -> bool {

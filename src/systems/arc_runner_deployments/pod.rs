@@ -144,7 +144,7 @@ fn complete<'a>(pod: &mut Pod<'a>, config: &Part<'a>, faults: &mut Faults) {
         pod.containers.retain(|it| it.name != DOCKER || it.is_init);
         config
             .at("workVolumeClaimTemplate")
-            .test(&[fields::STORAGE], faults);
+            .test(&[fields::CLAIM_SIZE, fields::CLAIM_CLASS], faults);
     }
 
     let work_dir = Some(config.value.get("workDir").text()).filter(|dir| !dir.is_empty());
