@@ -21,8 +21,48 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 const SIZES: [usize; 5] = [2_500, 5_000, 10_000, 20_000, 40_000];
 const RUNS: usize = 5;
 
+/// Objects that pools refer to, and their users. `INDEX` numbers the copies, and `SIDE` is the edit.
+const SHARED: [(&str, &str, &str); 4] = [
+    (
+        "Secrets of scale sets",
+        "{apiVersion: v1, kind: Secret, stringData: {github_token: SIDE},
+          metadata: {name: sINDEX, labels: {poolwarden.io/track-credentials: 'true'}}}",
+        "{apiVersion: actions.github.com/v1alpha1, kind: AutoscalingRunnerSet,
+          metadata: {name: userINDEX}, spec: {githubConfigSecret: sINDEX, maxRunners: 5}}",
+    ),
+    (
+        "Secrets of HostedClusters",
+        "{apiVersion: v1, kind: Secret, stringData: {id_rsa.pub: SIDE},
+          metadata: {name: sINDEX, labels: {poolwarden.io/track-credentials: 'true'}}}",
+        "{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster,
+          metadata: {name: cINDEX}, spec: {sshKey: {name: sINDEX}}}\n---
+         {apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool,
+          metadata: {name: userINDEX}, spec: {clusterName: cINDEX, replicas: 3}}",
+    ),
+    (
+        "ConfigMaps of NodePools",
+        "{apiVersion: v1, kind: ConfigMap, data: {tuning: SIDE},
+          metadata: {name: sINDEX, labels: {poolwarden.io/watch: 'true'}}}",
+        "{apiVersion: hypershift.openshift.io/v1beta1, kind: NodePool,
+          metadata: {name: userINDEX}, spec: {tuningConfig: [{name: sINDEX}], replicas: 3}}",
+    ),
+    (
+        "machine configs",
+        "{apiVersion: rke-machine-config.cattle.io/v1, kind: Amazonec2Config,
+          metadata: {name: sINDEX}, instanceType: SIDE}",
+        "{apiVersion: provisioning.cattle.io/v1, kind: Cluster, metadata: {name: userINDEX},
+          spec: {rkeConfig: {machinePools: [{name: web, quantity: 5, workerRole: true,
+            machineConfigRef: {kind: Amazonec2Config, name: sINDEX}}]}}}",
+    ),
+];
+
 fn main() -> Fallible<()> {
-    growth::check("check --context, edited Secrets", write_secrets)?;
+    for (title, edited, users) in SHARED {
+        let title = format!("check --context, edited {title}");
+        growth::check(&title, |folder, count| {
+            write_shared(folder, count, edited, users)
+        })?;
+    }
     let folder = tempfile::tempdir()?;
     println!(
         "\nobjects  input MB  wall s  CPU s  CPU µs/object  peak MB  peak kB/object  (medians of {RUNS})"
@@ -63,28 +103,23 @@ fn main() -> Fallible<()> {
     Ok(())
 }
 
-/// Edited Secrets in one namespace, and as the context a scale set for each.
-fn write_secrets(folder: &Path, count: usize) -> Fallible<(&'static str, String)> {
-    for side in ["old", "new"] {
-        let secret = |index| {
-            format!(
-                "---\n{{apiVersion: v1, kind: Secret, stringData: {{github_token: {side}}}, \
-                 metadata: {{name: s{index}, labels: {{poolwarden.io/track-credentials: 'true'}}}}}}\n"
-            )
-        };
-        let file = folder.join(format!("{side}.yaml"));
-        fs::write(file, String::from_iter((0..count).map(secret)))?;
+/// Edited objects in one namespace, and as the context a user for each.
+fn write_shared(
+    folder: &Path,
+    count: usize,
+    edited: &str,
+    users: &str,
+) -> Fallible<(&'static str, String)> {
+    for (side, template) in [("old", edited), ("new", edited), ("users", users)] {
+        let template = format!("---\n{}\n", template.replace("SIDE", side));
+        let copies = (0..count).map(|index| template.replace("INDEX", &index.to_string()));
+        fs::write(
+            folder.join(format!("{side}.yaml")),
+            String::from_iter(copies),
+        )?;
     }
-    let set = |index| {
-        format!(
-            "---\n{{apiVersion: actions.github.com/v1alpha1, kind: AutoscalingRunnerSet, \
-             metadata: {{name: set{index}}}, spec: {{githubConfigSecret: s{index}, maxRunners: 5}}}}\n"
-        )
-    };
-    let sets = String::from_iter((0..count).map(set));
-    fs::write(folder.join("sets.yaml"), sets)?;
-    let arguments = "check new.yaml --old old.yaml --context sets.yaml";
-    Ok((arguments, format!("set{}", count - 1)))
+    let arguments = "check new.yaml --old old.yaml --context users.yaml";
+    Ok((arguments, format!("user{}", count - 1)))
 }
 
 /// HostedClusters in one namespace, each with a new pull secret and three NodePools.

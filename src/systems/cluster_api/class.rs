@@ -30,7 +30,8 @@ pub fn of_edit(context: Context<'_>) -> Consequences {
     let Some(warning) = warning(&possible) else {
         return found;
     };
-    let listing = context.list(Resource::CapiClusters, &Query::default(), Rule::Rollout);
+    let query = Query::default().mentioning(context.write.new.name());
+    let listing = context.list(Resource::CapiClusters, &query, Rule::Rollout);
     match listing {
         Some(Ok(clusters)) => {
             let class = context.write.new;

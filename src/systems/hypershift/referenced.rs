@@ -6,6 +6,7 @@ use super::{auto_node, pull_secret};
 use crate::checks::context::Context;
 use crate::checks::{Consequences, DeletionEffects, credentials, references};
 use crate::describe::functions::Member;
+use crate::kube::lookups::Query;
 use crate::kube::object::Object;
 use crate::kube::resource::Resource;
 use crate::outcome::note::Note;
@@ -80,15 +81,22 @@ fn of_deletion(
 /// Lists only what the edited keys can reach.
 fn of_edit(context: Context<'_>, mut uses: Vec<Use>) -> Consequences {
     let mut found = Consequences::default();
-    let list = |resource, notes: &mut Vec<Note>| {
-        let listed = context.list_if_served(resource, &context.neighbours(), Rule::Rollout)?;
+    let list = |resource, query: Query, notes: &mut Vec<Note>| {
+        let listed = context.list_if_served(resource, &query, Rule::Rollout)?;
         Some(listed.map_err(|note| notes.push(note)).unwrap_or_default())
     };
-    uses.retain(|(key, _)| credentials::is_edited(context.write, Some(key)));
-    let needs_clusters = uses.iter().any(|(_, field)| field.is_some());
-    let clusters = needs_clusters.then(|| list(Resource::HostedClusters, &mut found.notes));
-    let clusters = clusters.flatten().unwrap_or_default();
+    let is_by_cluster = |(_, field): &Use| field.is_some();
     let name = context.write.new.name();
+    uses.retain(|(key, _)| credentials::is_edited(context.write, Some(key)));
+    let clusters = uses.iter().any(is_by_cluster).then(|| {
+        // A pool that names the object itself can belong to any cluster.
+        let query = match uses.iter().all(is_by_cluster) {
+            true => context.neighbours().mentioning(name),
+            false => context.neighbours(),
+        };
+        list(Resource::HostedClusters, query, &mut found.notes)
+    });
+    let clusters = clusters.flatten().unwrap_or_default();
     let is_named_at = |path| {
         clusters
             .iter()
@@ -103,7 +111,14 @@ fn of_edit(context: Context<'_>, mut uses: Vec<Use>) -> Consequences {
             .notes
             .extend(pull_secret::judge_edit(context, &clusters));
     }
-    match list(Resource::NodePools, &mut found.notes) {
+    let query = match &clusters[..] {
+        _ if !uses.iter().any(is_by_cluster) => context.neighbours().mentioning(name),
+        [only] if uses.iter().all(is_by_cluster) => {
+            context.neighbours().having("spec.clusterName", only.name())
+        }
+        _ => context.neighbours(),
+    };
+    match list(Resource::NodePools, query, &mut found.notes) {
         Some(mut pools) => {
             // Of these objects, only the SSH key is part of what Karpenter's nodes are built from.
             if uses.contains(&AS_SSH_KEY) {

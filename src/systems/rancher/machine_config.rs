@@ -57,7 +57,7 @@ pub fn users(context: Context<'_>) -> Listing<'_> {
     let names_config = |pool: &Json<'_>| names_config(pool, context);
     let clusters = context.list(
         Resource::RancherClusters,
-        &context.neighbours(),
+        &context.neighbours().mentioning(context.write.new.name()),
         Rule::Rollout,
     )?;
     Some(clusters.map(|clusters| {
