@@ -57,7 +57,7 @@ pub use base::problem::Problem;
 pub use base::text::shell_word;
 pub use base::unknown_name::UnknownName;
 pub use base::{keys, limits};
-pub use kube::quantity::printed_quantity;
+pub use kube::quantity::{printed_quantity, quantity_exceeds};
 pub use kube::request::{InvalidRequest, Request};
 pub use outcome::config_checks::ConfigCheck;
 pub use outcome::forecast::{Certainty, Effect, ForecastEntry};

@@ -141,6 +141,12 @@ pub fn printed_quantity(text: &str) -> String {
     printed(&text.into()).text().to_owned()
 }
 
+/// Whether one quantity is more than another. Text that is no quantity is neither more nor less.
+pub fn quantity_exceeds(one: &str, other: &str) -> bool {
+    let amounts = nanos(&one.into()).zip(nanos(&other.into()));
+    amounts.is_some_and(|(one, other)| one > other)
+}
+
 /// A quantity's amount in units of 10^-9.
 pub fn nanos(value: &Json<'_>) -> Option<i128> {
     Some(Quantity::parse(written(value).text())?.nanos)
