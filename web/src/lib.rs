@@ -35,6 +35,7 @@ struct Texts {
 enum Answer {
     Reviewed {
         report: Box<Report>,
+        effects: Option<String>,
         headline: &'static str,
         summary: String,
         remarks: Vec<String>,
@@ -78,6 +79,7 @@ fn answer(texts: Texts) -> Result<Answer, InputError> {
     };
     let (report, fixed) = inputs.fix()?;
     Ok(Answer::Reviewed {
+        effects: report.effects(),
         headline: report.headline().title(),
         summary: report.summary(),
         remarks: report.remarks(),

@@ -22,6 +22,8 @@ export interface Reviewed {
   error?: undefined;
   /** What `poolwarden check --output json` prints. */
   report: Report;
+  /** What the change does, such as `Replaces up to 54 nodes in 2 pools`. */
+  effects: string | null;
   /** The standing, for people. */
   headline: string;
   /** One line of counts. */

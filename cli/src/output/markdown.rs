@@ -10,7 +10,7 @@ use super::escape::{cell, code, prose};
 use super::sections::{Section, fit};
 use super::text::STORE_FIRST;
 use super::{effect, label, lost_pools};
-use crate::report::{Placed, Report, Reviewed, Unchecked};
+use crate::report::{Headline, Placed, Report, Reviewed, Unchecked};
 
 /// GitHub takes 65,536 characters. The rest is for what a workflow adds.
 const COMMENT_BYTES: usize = 60_000;
@@ -21,12 +21,7 @@ const NAMES_IN_A_LIST: usize = 40;
 /// Totals, one table of all affected pools, then the findings. Equal changes are grouped, and
 /// the whole fits a GitHub comment.
 pub fn markdown(report: &Report) -> String {
-    let head = format!(
-        "### poolwarden: {}\n\n{}.{}\n",
-        report.headline().title().to_lowercase(),
-        report.summary(),
-        disruption(report)
-    );
+    let head = head(report);
     let section = |heading, items| Section { heading, items };
     let remarks = report.remarks().into_iter();
     let sections = vec![
@@ -54,15 +49,22 @@ pub fn markdown(report: &Report) -> String {
     head + &body
 }
 
-fn disruption(report: &Report) -> String {
-    let entries = report.objects.iter().flat_map(|object| &object.forecast);
-    let disrupted = Vec::from_iter(entries.filter(|entry| entry.effect.is_disruptive()));
-    match disrupted.len() {
-        0 => String::new(),
-        _ => format!(
-            " Runners or nodes replaced, drained or removed: **{}**.",
-            total(&disrupted)
-        ),
+/// The heading says what happens, since readers take "admitted" for "safe".
+fn head(report: &Report) -> String {
+    let (headline, summary) = (report.headline(), report.summary());
+    let word = headline.title().to_lowercase();
+    match report.effects() {
+        None => format!("### poolwarden: {word}\n\n{summary}.\n"),
+        Some(effects) => {
+            let aside = match headline {
+                Headline::Admitted | Headline::RemovalsOnly => String::new(),
+                _ => format!(" ({word})"),
+            };
+            format!(
+                "### poolwarden: {effects}{aside}\n\n{}: {summary}.\n",
+                headline.title()
+            )
+        }
     }
 }
 

@@ -73,10 +73,14 @@ impl Printer {
                 self.paint(DIM, &format!("note: {remark}"))
             )?;
         }
+        if let Some(effects) = report.effects() {
+            writeln!(self.output, "{}", self.paint(BOLD, &effects))?;
+        }
         let headline = report.headline();
         let style = match headline {
             Headline::Denied => RED,
-            Headline::Admitted => GREEN,
+            // Green would say that the change is safe.
+            Headline::Admitted if report.totals().pools_disrupted == 0 => GREEN,
             Headline::NothingToCheck => BOLD,
             _ => YELLOW,
         };

@@ -1,6 +1,7 @@
 //! The result of a review. Its serialised form is the JSON output.
 
 mod caveat;
+mod effects;
 mod headline;
 mod object;
 mod origin;
@@ -70,9 +71,10 @@ impl Report {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut output = serializer.serialize_struct("Report", 10)?;
+        let mut output = serializer.serialize_struct("Report", 11)?;
         output.serialize_field("allowed", &self.allowed())?;
         output.serialize_field("standing", &self.headline())?;
+        output.serialize_field("effects", &self.effects())?;
         output.serialize_field("totals", &self.totals())?;
         output.serialize_field("objects", &self.objects)?;
         output.serialize_field("disappearing", &self.disappearing)?;

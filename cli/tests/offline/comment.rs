@@ -21,7 +21,7 @@ fn bump(count: usize, image: impl Fn(usize) -> String) -> Report {
 #[test]
 fn one_change_to_many_pools_is_told_once_after_the_totals() {
     let comment = output::markdown(&bump(30, |_| "runner:2".into()));
-    let head = "### poolwarden: admitted\n\n30 objects checked, 30 warnings, 30 pools affected. Runners or nodes replaced, drained or removed: **465**.\n";
+    let head = "### poolwarden: Replaces up to 465 runners in 30 pools\n\nAdmitted: 30 objects checked, 30 warnings, 30 pools affected.\n";
     assert!(comment.starts_with(head), "{comment}");
     assert_eq!(comment.matches("will be replaced").count(), 1, "{comment}");
     assert!(comment.contains("build/ci-29") && !comment.contains("rollout-hash"));
