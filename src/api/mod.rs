@@ -2,6 +2,7 @@
 
 pub mod approval;
 mod audit_annotations;
+mod findings;
 pub mod kinds;
 pub mod lookup;
 pub mod pools;

@@ -56,6 +56,7 @@ pub(crate) fn assess(
             run.report.objects.push(outcome.into_reviewed(policies));
         }
     }
+    super::upgrades::forecast(changes, policies, &mut run.report);
     Ok(run.finish())
 }
 

@@ -8,6 +8,7 @@ mod outcome;
 pub(crate) mod policies;
 mod request;
 mod server;
+mod upgrades;
 mod world;
 
 pub(crate) use assess::assess;

@@ -175,7 +175,7 @@ pub(super) fn removal(
 }
 
 /// `None` if the object cannot be read.
-fn pools(object: &Value, policies: &Policies) -> Option<Vec<PoolSize>> {
+pub(super) fn pools(object: &Value, policies: &Policies) -> Option<Vec<PoolSize>> {
     let json = object.to_string();
     let mut pools = Vec::new();
     // Only the settings that declare a kind know its pools.

@@ -8,6 +8,7 @@ use poolwarden_cli::Cause;
 use poolwarden_cli::cluster::LiveCheck;
 
 use crate::arguments::{Change, Policy, Reporting};
+use crate::diff::{Tools, require_complete};
 use crate::login::LoginFlags;
 use crate::{Fallible, Status, inputs, print};
 
@@ -15,9 +16,10 @@ const NO_OBJECTS: &str = "the input holds no Kubernetes objects";
 
 #[derive(Args)]
 #[command(mut_group("LoginFlags", |flags| flags.requires("live")))]
+#[command(mut_group("Tools", |tools| tools.requires("terraform_plan").conflicts_with("manifests")))]
 pub struct Check {
     /// Manifest files, directories, or - for standard input
-    #[arg(required = true, value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
+    #[arg(required_unless_present = "terraform_plan", value_name = "FILE|DIR|-", value_hint = ValueHint::AnyPath)]
     manifests: Vec<PathBuf>,
     #[command(flatten)]
     change: Change,
@@ -30,10 +32,23 @@ pub struct Check {
     live: bool,
     #[command(flatten)]
     login: LoginFlags,
+    /// Judge this output of `terraform show -json` or `tofu show -json`; - is standard input
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["manifests", "old", "live"], help_heading = "Terraform")]
+    terraform_plan: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Terraform")]
+    tools: Tools,
 }
 
 impl Check {
     pub fn run(self) -> Fallible<Status> {
+        if let Some(file) = self.terraform_plan {
+            let (inputs, skipped, _) =
+                inputs::load(&[], self.change, &self.policy, &self.reporting.exclude)?;
+            let mut report = self.tools.for_plan(file).assess(&inputs)?;
+            skipped.tell(&mut report);
+            let status = print::report(&report, &self.reporting)?;
+            return require_complete(&report).map(|()| status);
+        }
         let (mut live, mut installed) = (None, None);
         if self.live {
             let live = live.insert(LiveCheck::new(Rc::new(self.login.login().connect()?)));

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueHint};
 use poolwarden_cli::tasks::diff;
+use poolwarden_cli::tasks::terraform::TerraformPlan;
 use poolwarden_cli::{Cause, Limits, Report};
 
 use crate::arguments::{Change, Policy, Reporting, Requester};
@@ -30,10 +31,8 @@ pub struct Diff {
 }
 
 #[derive(Args)]
+#[command(mut_group("Tools", |tools| tools.requires("base")))]
 pub struct Rendering {
-    /// Take the chart NAME from here; {version} stands for its version [repeatable]
-    #[arg(long, value_name = "NAME=PATH|URL", value_parser = assignment, requires = "base")]
-    chart: Vec<(String, String)>,
     /// A value for ${KEY}, where the repository has none [repeatable]
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, requires = "base")]
     var: Vec<(String, String)>,
@@ -43,25 +42,30 @@ pub struct Rendering {
     /// One value for those charts, as in Helm [repeatable]
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, requires = "base")]
     set: Vec<(String, String)>,
-    /// The Kubernetes version that charts see, where the repository gives none
-    #[arg(long, value_name = "VERSION", value_parser = kube_version, requires = "base")]
+    #[command(flatten)]
+    tools: Tools,
+}
+
+// How Helm and kustomize are run, for a revision or for a Terraform plan.
+#[derive(Args)]
+pub struct Tools {
+    /// Take the chart NAME from here; {version} stands for its version [repeatable]
+    #[arg(long, value_name = "NAME=PATH|URL", value_parser = assignment)]
+    chart: Vec<(String, String)>,
+    /// The Kubernetes version that charts see, where nothing else gives one
+    #[arg(long, value_name = "VERSION", value_parser = kube_version)]
     kube_version: Option<String>,
-    /// An API that charts see, where the repository gives none [repeatable]
-    #[arg(
-        long,
-        value_name = "GROUP/VERSION",
-        value_delimiter = ',',
-        requires = "base"
-    )]
+    /// An API that charts see, where nothing else gives one [repeatable]
+    #[arg(long, value_name = "GROUP/VERSION", value_delimiter = ',')]
     api_versions: Vec<String>,
     /// Pull no chart and fetch no remote base
-    #[arg(long, requires = "base")]
+    #[arg(long)]
     offline: bool,
     /// Let helm and kustomize use your files and logins; only for a branch that you trust
-    #[arg(long, requires = "base")]
+    #[arg(long)]
     unconfined: bool,
     /// Stop a run of helm or kustomize that takes longer than this
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::SECONDS, requires = "base")]
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::SECONDS)]
     render_timeout: u64,
 }
 
@@ -70,18 +74,34 @@ impl Rendering {
         let mut diff = diff::Diff::default();
         diff.base = base;
         diff.paths = paths;
-        diff.charts = self.chart.into_iter().collect();
         diff.variables = self.var.into_iter().collect();
         diff.values = self.values;
         diff.parameters = Vec::from_iter(self.set.iter().map(|(key, it)| format!("{key}={it}")));
-        diff.kube_version = self.kube_version;
-        diff.api_versions = self.api_versions;
-        diff.limits = Limits {
+        diff.limits = self.tools.limits();
+        diff.charts = self.tools.chart.into_iter().collect();
+        diff.kube_version = self.tools.kube_version;
+        diff.api_versions = self.tools.api_versions;
+        diff
+    }
+}
+
+impl Tools {
+    pub fn for_plan(self, file: PathBuf) -> TerraformPlan {
+        TerraformPlan {
+            file,
+            limits: self.limits(),
+            charts: self.chart.into_iter().collect(),
+            kube_version: self.kube_version,
+            api_versions: self.api_versions,
+        }
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
             is_offline: self.offline,
             is_unconfined: self.unconfined,
             deadline: Duration::from_secs(self.render_timeout),
-        };
-        diff
+        }
     }
 }
 

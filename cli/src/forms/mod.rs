@@ -9,12 +9,14 @@ mod chart;
 pub(crate) mod engine;
 mod fleet;
 mod flux;
+mod generator;
 mod helmfile;
 mod jsonnet;
 mod kustomize;
 mod manifests;
 mod other_deployers;
 mod script;
+mod terraform;
 mod values_file;
 
 use std::collections::BTreeSet;
@@ -30,12 +32,14 @@ const FORMS: &[&dyn Form] = &[
     &flux::HelmRelease,
     &fleet::Fleet,
     &other_deployers::OtherDeployers,
+    &terraform::Terraform,
     &helmfile::Helmfile,
     &jsonnet::Jsonnet,
     &script::Script,
     &kustomize::Kustomize,
     &chart::OwnChart,
     &values_file::ValuesFile,
+    &generator::Generator,
     &manifests::Manifests,
 ];
 

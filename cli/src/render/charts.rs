@@ -146,7 +146,7 @@ impl Charts {
         let (url, is_plain_http) = match &chart.location {
             Location::Remote { url, is_plain_http } => (url, *is_plain_http),
             Location::Unknown(reason) => return Err(reason.clone()),
-            Location::Local(path) => return Err(format!("{path} is no chart")),
+            Location::Local(path) => return self.on_disk(path.as_ref()),
         };
         let key = Sha256::digest(format!("{url}\n{name}\n{version}"));
         let archive = self.cache.join(format!("{key:x}.tgz"));

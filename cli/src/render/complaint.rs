@@ -90,7 +90,7 @@ impl Given {
     }
 
     fn add_words(&mut self, text: &str) {
-        let is_separator = |c: char| c.is_whitespace() || "\"'`,:={}[]\\".contains(c);
+        let is_separator = |c: char| c.is_whitespace() || "\"'`,:=@{}[]\\".contains(c);
         for line in text.lines() {
             let mut words = line.split(is_separator).filter(|word| !word.is_empty());
             // In `KEY=value` the last word is the value. The plain words before it are prose or a

@@ -23,35 +23,42 @@ impl Renderer {
         release: &Release,
         revision: &Revision,
     ) -> Result<Output, String> {
+        let Location::Local(source) = &release.chart.location else {
+            return self.release_on_disk(release);
+        };
         let folder = self.folder()?;
-        let mut omissions = Omissions::new();
-        let place = folder.path().join("chart");
-        let chart = match &release.chart.location {
-            Location::Local(source) => {
-                self.assemble(source, &place, revision, &mut omissions, DEPENDENCY_DEPTH)?;
-                if release.replaces_defaults && place.is_dir() {
-                    write(&place.join("values.yaml"), b"")?;
-                }
-                place
-            }
-            _ => self.charts.copy(&release.chart, &place, &mut omissions)?,
-        };
-        let run = |homes| {
-            self.run_helm(
-                release,
-                &chart,
-                &stand_ins(release, &chart, homes),
-                folder.path(),
-            )
-        };
-        let text = run(known_homes(release, &chart)).or_else(|error| {
+        let (chart, mut omissions) = (folder.path().join("chart"), Omissions::new());
+        self.assemble(source, &chart, revision, &mut omissions, DEPENDENCY_DEPTH)?;
+        if release.replaces_defaults && chart.is_dir() {
+            write(&chart.join("values.yaml"), b"")?;
+        }
+        let text = self.render_chart(release, &chart, folder.path())?;
+        Ok(Output { text, omissions })
+    }
+
+    /// Renders a release whose chart is in no revision. A local one is read from the disk.
+    pub fn release_on_disk(&self, release: &Release) -> Result<Output, String> {
+        let folder = self.folder()?;
+        let (place, mut omissions) = (folder.path().join("chart"), Omissions::new());
+        let chart = self.charts.copy(&release.chart, &place, &mut omissions)?;
+        let text = self.render_chart(release, &chart, folder.path())?;
+        Ok(Output { text, omissions })
+    }
+
+    fn render_chart(
+        &self,
+        release: &Release,
+        chart: &Path,
+        folder: &Path,
+    ) -> Result<String, String> {
+        let run = |homes| self.run_helm(release, chart, &stand_ins(release, chart, homes), folder);
+        run(known_homes(release, chart)).or_else(|error| {
             // A fork or a wrapper of ARC's chart gives itself away by this error.
             match error.contains(CONTROLLER) {
-                true => run(likely_homes(release, &chart)),
+                true => run(likely_homes(release, chart)),
                 false => Err(error),
             }
-        })?;
-        Ok(Output { text, omissions })
+        })
     }
 
     fn run_helm(

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
+use crate::manifest::kinds::Kinds;
 use crate::repository::{Revision, path};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -20,6 +21,24 @@ pub(crate) struct Overlay {
 pub(crate) struct Capabilities {
     pub kube_version: Option<String>,
     pub api_versions: Vec<String>,
+}
+
+impl Capabilities {
+    /// A chart may ask whether the cluster serves a pool's kind, and one with pools does. So
+    /// unless APIs are given, those of the guarded kinds are.
+    pub fn or_serving(mut self, kinds: &Kinds) -> Self {
+        if self.api_versions.is_empty() {
+            for kind in kinds.custom() {
+                let versions = kind
+                    .versions
+                    .iter()
+                    .map(|it| format!("{}/{it}", kind.group));
+                (self.api_versions)
+                    .extend(versions.flat_map(|it| [format!("{it}/{}", kind.kind), it]));
+            }
+        }
+        self
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

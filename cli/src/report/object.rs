@@ -147,7 +147,7 @@ pub struct Removal {
 }
 
 /// A pool, and the best upper bound on its members.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct PoolSize {
     /// The pool's name.
     pub pool: String,

@@ -9,6 +9,7 @@ use super::files::is_data_file;
 use super::{Mentions, Tree, kustomization, path};
 use crate::manifest::kinds::Kinds;
 use crate::manifest::recognise;
+use crate::systems::arc_scale_sets::controller::CONTROLLER;
 
 /// What Flux looks up by name.
 const SUPPLIERS: [&str; 6] = [
@@ -28,6 +29,8 @@ pub(crate) type Reads = fn(&str, &Tree) -> BTreeSet<String>;
 pub(crate) struct Facts {
     /// It names a guarded kind, or ARC's chart or its values.
     pub names_pools: bool,
+    /// It names the chart or the image of ARC's controller.
+    pub names_controller: bool,
     /// It may hold or patch an object that deploys others.
     pub deploys: bool,
     /// It may hold or make what such an object looks up.
@@ -163,7 +166,11 @@ impl Index {
     /// Whether rendering this file can bear on a pool.
     pub fn matters(&self, file: &str) -> bool {
         self.facts(file).is_some_and(|it| {
-            it.names_pools || it.deploys || it.is_unreadable || (it.supplies && self.uses_flux)
+            it.names_pools
+                || it.names_controller
+                || it.deploys
+                || it.is_unreadable
+                || (it.supplies && self.uses_flux)
         })
     }
 
@@ -221,6 +228,7 @@ impl Facts {
         let supplies = SUPPLIERS.iter().any(|word| text.contains(word));
         Self {
             names_pools: recognise::names_pools(&text, kinds),
+            names_controller: text.contains(CONTROLLER),
             deploys,
             supplies,
             is_unreadable: false,

@@ -2,8 +2,7 @@
 
 #[cfg(feature = "cluster")]
 mod arc_runner_deployments;
-#[cfg(feature = "cluster")]
-mod arc_scale_sets;
+pub(crate) mod arc_scale_sets;
 #[cfg(feature = "cluster")]
 mod cluster_api;
 #[cfg(feature = "cluster")]
@@ -32,7 +31,7 @@ pub(crate) fn tables(name: &str) -> impl Iterator<Item = (&'static str, &'static
 pub(crate) fn groups(question: Question<'_>) -> Option<Answer> {
     let systems: [fn(Question<'_>) -> Option<Answer>; 7] = [
         arc_runner_deployments::answer,
-        arc_scale_sets::answer,
+        arc_scale_sets::members::answer,
         cluster_api::answer,
         gardener_shoots::answer,
         hypershift::answer,

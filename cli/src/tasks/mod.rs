@@ -9,6 +9,8 @@ pub(crate) mod fix;
 pub mod plan;
 #[cfg(feature = "cluster")]
 pub mod status;
+#[cfg(feature = "command")]
+pub mod terraform;
 pub(crate) mod validate;
 #[cfg(feature = "cluster")]
 pub mod wait;

@@ -173,9 +173,9 @@ fn no_plugin_runs_and_nothing_is_fetched_offline() {
 #[test]
 fn a_template_of_another_tool_is_named() {
     let repo = Repo::new(&[]);
-    repo.write("runners.tf", "chart = \"gha-runner-scale-set\"\n");
+    repo.write("runners.cue", "chart = \"gha-runner-scale-set\"\n");
     repo.diff("")
-        .names(0, "not-rendered runners.tf", "no manifest");
+        .names(0, "not-rendered runners.cue", "no manifest");
     assert_eq!(repo.diff("--fail-on unchecked").status, 1);
 }
 

@@ -1,6 +1,7 @@
 //! Renders what a change can reach in both revisions, whatever its form.
 
 mod account;
+mod controller;
 mod deployment;
 mod evidence;
 mod job;

@@ -16,6 +16,7 @@ use crate::render::Output;
 use crate::render::job::{Omissions, given, text};
 use crate::report::secrets::Secrets;
 use crate::repository::path;
+use crate::systems::arc_scale_sets::controller::Controller;
 
 /// Where kustomize says an object came from.
 const ORIGIN: &str = "config.kubernetes.io/origin";
@@ -37,6 +38,8 @@ pub(crate) struct Rendered {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Role {
     Guarded,
+    /// ARC's controller, whose version decides which scale sets stay.
+    Controller,
     /// Some form deploys from it.
     Deployer,
     /// It looks like a guarded object, for this reason.
@@ -72,7 +75,10 @@ impl Rendered {
 
     /// Whether a change of it is judged or named.
     pub fn is_comparable(&self) -> bool {
-        matches!(self.role, Role::Guarded | Role::Lookalike(_))
+        matches!(
+            self.role,
+            Role::Guarded | Role::Controller | Role::Lookalike(_)
+        )
     }
 
     /// Whether Flux can look it up by name.
@@ -183,6 +189,8 @@ fn role(manifest: &Manifest<'_>, kinds: &Kinds) -> Option<Role> {
     let (group, kind) = (manifest.group(), manifest.kind);
     if kinds.guards(manifest) {
         Some(Role::Guarded)
+    } else if kind == "Deployment" && Controller::of(&manifest.node.to_value()).is_some() {
+        Some(Role::Controller)
     } else if form_of(group, kind).is_some() {
         Some(Role::Deployer)
     } else if is_supplier(group, kind) || (group, kind) == ("", "Namespace") {

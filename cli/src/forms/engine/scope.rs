@@ -126,21 +126,12 @@ impl<'a> Scope<'a> {
         if api_versions.is_empty() {
             api_versions.clone_from(&given_here.api_versions);
         }
-        if api_versions.is_empty() {
-            // A chart may ask whether the cluster serves a pool's kind, and one with pools does.
-            for kind in self.options.kinds.custom() {
-                let versions = kind
-                    .versions
-                    .iter()
-                    .map(|it| format!("{}/{it}", kind.group));
-                api_versions.extend(versions.flat_map(|it| [format!("{it}/{}", kind.kind), it]));
-            }
-        }
         let kube_version = given(&stated["kubeVersion"]).map(str::to_owned);
         Capabilities {
             kube_version: kube_version.or(given_here.kube_version.clone()),
             api_versions,
         }
+        .or_serving(self.options.kinds)
     }
 
     /// A release that somebody installs by hand. It is taken to be named after `file`, and gets

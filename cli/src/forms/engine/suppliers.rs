@@ -91,6 +91,7 @@ impl<'a> Suppliers<'a> {
         let index = self.scope.index();
         let files = index.files().filter(|it| self.defines(*it, kind, name));
         let nearby = Walker {
+            wants_scale_sets: false,
             reach: &Index::reach(&[index], files.map(|(file, _)| file.to_owned())),
             suppliers: Suppliers {
                 may_search: false,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::controller::{Upgrade, is_about_arc};
 use super::suppliers::Suppliers;
 use super::{Job, Rendered, Role, Scope, Task, deployment, object};
 use crate::forms::FORMS;
@@ -40,6 +41,8 @@ pub(super) struct Sides {
 pub(super) struct Walker<'a> {
     pub suppliers: Suppliers<'a>,
     pub reach: &'a Reach,
+    /// Whether ARC's scale sets are rendered even if they lie outside the reach.
+    pub wants_scale_sets: bool,
 }
 
 pub(super) fn run(scope: Scope<'_>, renderer: &Renderer) -> Sides {
@@ -47,7 +50,7 @@ pub(super) fn run(scope: Scope<'_>, renderer: &Renderer) -> Sides {
     let indexes = [&old.index, &new.index];
     let mut affected = scope.repository.changed.clone();
     affected.extend(FORMS.iter().flat_map(|form| form.also_affected(&scope)));
-    let mut names = BTreeSet::new();
+    let (mut names, mut wants_scale_sets) = (BTreeSet::new(), false);
     // Flux finds values by name, and only rendering shows which of those changed. Another round
     // then takes in the files that name them. Nothing is rendered twice.
     loop {
@@ -55,14 +58,24 @@ pub(super) fn run(scope: Scope<'_>, renderer: &Renderer) -> Sides {
         if seeds.iter().any(|file| !scope.is_prose(file)) {
             seeds.extend(indexes.iter().flat_map(|it| it.reaching_anywhere.clone()));
         }
+        if wants_scale_sets {
+            let files = new
+                .index
+                .files()
+                .filter(|(_, it)| it.names_pools || it.names_controller);
+            seeds.extend(files.map(|(file, _)| file.to_owned()));
+        }
         let reach = Index::reach(&indexes, seeds);
         let [old, new] = round([scope.other(), scope].map(|scope| Walker {
             suppliers: Suppliers::new(scope, renderer, &names),
             reach: &reach,
+            wants_scale_sets,
         }));
         let known = names.len();
         names.extend(changed_suppliers(&old, &new));
-        if names.len() == known {
+        let is_upgrade_news = !wants_scale_sets && Upgrade::between(&old, &new).is_some();
+        wants_scale_sets |= is_upgrade_news;
+        if names.len() == known && !is_upgrade_news {
             return Sides { old, new, affected };
         }
         for (file, facts) in indexes.iter().flat_map(|index| index.files()) {
@@ -277,7 +290,8 @@ impl<'a> Walker<'a> {
 
     fn leads_into_reach(&self, deployer: &Rendered) -> bool {
         let text = deployer.value.to_string();
-        recognise::generates_deployers(&text)
+        self.wants_scale_sets
+            || recognise::generates_deployers(&text)
             || self.is_reached_by(&text)
             || self.suppliers.are_changed_in(&deployer.value["spec"])
     }
@@ -292,6 +306,7 @@ impl<'a> Walker<'a> {
             |text: &str| recognise::names_deployer(text) && self.is_reached_by(text);
         match &job.task {
             Task::Generated(_) => true,
+            _ if self.wants_scale_sets && is_about_arc(job, self.scope()) => true,
             // A chart from a registry can make Applications from its values.
             Task::Release(it) if it.values.iter().any(|it| deploys_within(&it.text)) => true,
             _ => job.inputs.iter().any(|file| self.reach.touches(file)),

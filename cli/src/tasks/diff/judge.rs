@@ -13,6 +13,7 @@ use crate::manifest::change::Change;
 use crate::manifest::kinds::Kinds;
 use crate::report::{Cause, Place, Report, Unchecked};
 use crate::repository::{Repository, path};
+use crate::systems::arc_scale_sets::controller::is_scale_set;
 
 /// What is gathered from the paired objects before anything is judged.
 struct Comparison<'a> {
@@ -40,6 +41,7 @@ pub(crate) fn assess(
         notes: Vec::new(),
     };
     comparison.changes(&pairing);
+    comparison.beside_a_new_controller(&pairing);
     comparison.ambiguities(&pairing);
     comparison.deletions(&pairing);
     let Comparison {
@@ -54,9 +56,14 @@ pub(crate) fn assess(
     let changes = writes.iter().map(Write::change).chain(bystanders.changes());
     let mut report = judge(changes.collect())?;
     for reviewed in &mut report.objects {
-        let Write {
+        // A controller can delete a scale set that the change does not write.
+        let write = writes.get(reviewed.change).filter(|it| it.is_applied);
+        let Some(Write {
             old, new, origin, ..
-        } = &writes[reviewed.change];
+        }) = write
+        else {
+            continue;
+        };
         unresolved::withhold(reviewed, [*old, *new]);
         if let Some(new) = new {
             places.relocate(reviewed, *old, new, origin);
@@ -149,6 +156,26 @@ impl<'a> Comparison<'a> {
         }
         if has_guessed_names {
             self.notes.push("A release that no manifest describes was named after its file, so its token holds only if that name and the namespace are the real ones.".into());
+        }
+    }
+
+    /// Adds the scale sets that a changed controller can reach, and the other controllers.
+    fn beside_a_new_controller(&mut self, pairing: &Pairing<'a>) {
+        let written = Vec::from_iter(self.writes.iter().flat_map(|it| it.new));
+        let controllers = written.iter().filter(|it| it.role == Role::Controller);
+        let clusters = HashSet::<_>::from_iter(controllers.map(|it| &it.job.setting.cluster));
+        for &(_, new) in &pairing.pairs {
+            if (new.role == Role::Controller || is_scale_set(new.group(), new.kind()))
+                && clusters.contains(&new.job.setting.cluster)
+                && !written.iter().any(|it| std::ptr::eq(*it, new))
+            {
+                let origin = self.places.origin(&self.repository.new, new);
+                let write = Write::new(None, Some((new, &new.value)), origin);
+                self.writes.extend(write.map(|mut write| {
+                    write.is_applied = false;
+                    write
+                }));
+            }
         }
     }
 

@@ -19,6 +19,8 @@ pub(super) struct Write<'a> {
     pub new: Option<&'a Rendered>,
     pub origin: Origin,
     pub renamed_to: Option<String>,
+    /// If not, the object stays as it is, and is there for a new controller to find.
+    pub is_applied: bool,
     sources: [Option<Source>; 2],
 }
 
@@ -44,6 +46,7 @@ impl<'a> Write<'a> {
             new,
             origin,
             renamed_to: None,
+            is_applied: true,
             sources,
         })
     }
@@ -55,6 +58,7 @@ impl<'a> Write<'a> {
             origin: Some(self.origin.clone()),
             renamed_to: self.renamed_to.clone(),
             is_strict: true,
+            is_applied: self.is_applied,
             ..Change::new(old, new)
         }
     }

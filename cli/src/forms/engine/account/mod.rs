@@ -9,7 +9,7 @@ mod unresolved;
 use std::sync::Arc;
 
 use super::walk::Sides;
-use super::{Comparison, Job, Scope};
+use super::{Comparison, Job, Scope, controller};
 use crate::report::secrets::Secrets;
 use crate::report::unchecked::Cause;
 pub(crate) use blind_spots::omissions_worth_saying;
@@ -43,6 +43,7 @@ pub(super) fn close(scope: Scope<'_>, mut sides: Sides) -> Comparison {
     }
     let mut gaps = failures::name(scope, &mut sides);
     gaps.extend(unread::name(scope, &sides, &gaps));
+    gaps.extend(controller::gaps(scope, &sides.old, &sides.new));
     gaps.extend(unresolved::name(&mut sides));
     gaps.extend(blind_spots::name(scope, &sides));
     Comparison {
