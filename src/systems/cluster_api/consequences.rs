@@ -1,15 +1,17 @@
 //! What a write does that the inputs of its pools do not show.
 
+use super::class::class_namespace;
 use super::functions::{MAX_SIZE, MIN_SIZE, either};
 use super::timing::{WORKER_LISTS, WORKERS, has_on_delete, held_workers};
 use super::{builtins, mistakes, moves, selectors, versions};
-use crate::checks::Consequences;
 use crate::checks::context::Context;
 use crate::checks::mistakes::{Mistake, brought_by};
+use crate::checks::{Consequences, references};
 use crate::json::Json;
 use crate::json::path::item_path;
 use crate::kube::identity::is_person;
 use crate::kube::object::{Object, WriteSides};
+use crate::kube::resource::Resource;
 use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
@@ -71,9 +73,21 @@ pub fn of_cluster(context: Context<'_>) -> Consequences {
     notes.extend(idle_rollout_time(write));
     notes.extend(brought_by(context, mistakes::OF_CLUSTER));
     notes.extend(versions::changed_networks(write));
+    notes.extend(missing_class(context));
     let mut found = builtins::of_update(context);
     found.notes.extend(notes);
     found
+}
+
+/// A class in another namespace is left to upstream's own warning.
+fn missing_class(context: Context<'_>) -> Option<Note> {
+    let cluster = context.write.new;
+    let paths = ["spec.topology.classRef.name", "spec.topology.class"];
+    let path = paths.into_iter().find(|path| cluster.at(path).is_set())?;
+    if class_namespace(cluster) != cluster.namespace() {
+        return None;
+    }
+    references::check(context, Resource::ClusterClasses, path, |_| None)
 }
 
 pub fn is_paused(object: &Object<'_>) -> bool {

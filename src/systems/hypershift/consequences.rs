@@ -57,7 +57,13 @@ pub fn of_cluster(context: Context<'_>) -> Consequences {
 pub fn of_deleted_node_pool(context: Context<'_>) -> DeletionEffects {
     let pool = context.write.new;
     if !is_paused(pool, Some(pool)) {
-        return DeletionEffects::default();
+        let name = pool.at(CLUSTER_NAME).text();
+        let cluster = context.cluster.get(Resource::HostedClusters, pool, name);
+        let is_held = cluster.is_some_and(|it| it.is_ok_and(|it| is_paused(&it, Some(&it))));
+        return DeletionEffects {
+            held: is_held.then_some("until the HostedCluster's pause ends"),
+            ..DeletionEffects::default()
+        };
     }
     let text = "has paused the pool's machines, and a pool that is being deleted no longer resumes them, so it stays Terminating; end the pause before you delete";
     DeletionEffects {
