@@ -4,22 +4,24 @@ mod cases;
 mod cluster;
 mod meter;
 mod profile;
-mod tables;
+mod server;
+mod table;
+mod targets;
 mod workload;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use wasmtime_provider::wasmtime::{Result, bail, ensure};
+use wasmtime_provider::wasmtime::{Error, Result, bail};
 
 use cases::{ceiling, everyday, growth, lookups};
 use meter::Meter;
-use tables::Bench;
-use workload::Workload;
+use targets::Bench;
 
-const USAGE: &str = "usage: poolwarden-bench measure POLICY USUAL ACCEPT
+const USAGE: &str = "usage: poolwarden-bench check POLICY
+       poolwarden-bench measure POLICY USUAL ACCEPT
+       poolwarden-bench server POLICY-SERVER POLICY USUAL ACCEPT
        poolwarden-bench profile MODULE-WITH-NAMES REQUEST-NAME...";
-const RECORDED: &str = "BENCH_REQUESTS";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -33,35 +35,36 @@ fn main() -> ExitCode {
 fn run(arguments: &[&str]) -> Result<()> {
     let load = |path| Meter::load(Path::new(path));
     match arguments {
-        ["measure", policy, usual, accept] => measure(Bench {
-            policy: load(policy)?,
-            usual: load(usual)?,
-            accept: load(accept)?,
-            misses: Vec::new(),
-        }),
+        ["check", policy] => check(load(policy)?)?.verdict(),
+        ["measure", policy, usual, accept] => {
+            let baselines = [load(usual)?, load(accept)?];
+            let mut bench = check(load(policy)?)?;
+            bench.beside(&baselines, &everyday::all())?;
+            bench.lookups(&lookups::all())?;
+            bench.ceiling(&ceiling::all(|_| true))?;
+            bench.verdict()
+        }
+        ["server", program, policy, usual, accept] => {
+            let measured = server::measure(program, [policy, usual, accept].map(Path::new));
+            measured.map_err(|error| Error::from_boxed(error.into()))
+        }
         ["profile", module, names @ ..] if !names.is_empty() => profile(&load(module)?, names),
         _ => bail!("{USAGE}"),
     }
 }
 
-fn measure(mut bench: Bench) -> Result<()> {
-    bench.sizes();
-    let workloads = everyday_workloads()?;
-    bench.everyday(&workloads)?;
-    if workloads.iter().all(|(_, target)| target.is_none()) {
-        println!("\nSkipped: the two fuel targets, since {RECORDED} is not set.");
-    }
+/// Measures what is quick and does not depend on the machine.
+fn check(policy: Meter) -> Result<Bench> {
+    let mut bench = Bench::new(policy);
+    bench.size();
+    bench.fuel(&everyday::edits())?;
     bench.growth(&growth::all())?;
-    bench.lookups(&lookups::all())?;
-    bench.ceiling(&ceiling::all(|_| true))?;
-    let misses = bench.misses;
-    ensure!(misses.is_empty(), "\nMissed:\n{}", misses.join("\n"));
-    Ok(())
+    Ok(bench)
 }
 
 fn profile(meter: &Meter, names: &[&str]) -> Result<()> {
     let mut workloads = ceiling::all(|name| names.contains(&name));
-    workloads.extend(everyday_workloads()?.into_iter().map(|(load, _)| load));
+    workloads.extend(everyday::all());
     workloads.extend(growth::all().into_iter().flat_map(|(_, pair)| pair));
     workloads.extend(lookups::all().into_iter().flat_map(|(_, pair)| pair));
     for name in names {
@@ -71,15 +74,4 @@ fn profile(meter: &Meter, names: &[&str]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Each with its target in fuel per byte, if it has one.
-fn everyday_workloads() -> Result<Vec<(Workload, Option<f64>)>> {
-    let recorded = match std::env::var_os(RECORDED).filter(|folder| !folder.is_empty()) {
-        Some(folder) => everyday::recorded(Path::new(&folder))?,
-        None => Vec::new(),
-    };
-    let recorded = recorded.into_iter().map(|(load, fuel)| (load, Some(fuel)));
-    let others = everyday::of_systems().into_iter().map(|load| (load, None));
-    Ok(recorded.chain(others).collect())
 }

@@ -65,7 +65,7 @@ impl Answer {
     }
 }
 
-/// The object with what poolwarden adds on CREATE.
+/// The object with what poolwarden adds on CREATE under its default settings.
 pub fn admitted(object: &Value) -> Value {
     let request = Case::create(object).request;
     stored(
@@ -99,7 +99,7 @@ pub fn applied(object: &Value) -> Value {
     object
 }
 
-/// A list whose items have names is owned item by item, and any other as a whole.
+/// A list whose items have a mount path or a name is owned item by item, and any other as a whole.
 fn field_set(value: &Value) -> Value {
     let mut set = Map::new();
     for (key, member) in value.as_object().into_iter().flatten() {
@@ -108,10 +108,13 @@ fn field_set(value: &Value) -> Value {
         }
     }
     for item in value.as_array().into_iter().flatten() {
-        if let Some(name) = item.get("name") {
+        if let Some(key) = ["mountPath", "name"]
+            .iter()
+            .find(|key| item.get(key).is_some())
+        {
             let mut fields = field_set(item);
             fields["."] = json!({});
-            set.insert(format!("k:{{\"name\":{name}}}"), fields);
+            set.insert(format!("k:{}", json!({*key: item[key]})), fields);
         }
     }
     set.into()

@@ -103,7 +103,8 @@ pub struct Daemon {
 impl Daemon {
     /// Starts the command and waits until it is ready, or fails with the end of its log.
     pub fn start(command: &mut Command, folder: &Path, ready: impl Fn() -> bool) -> Result<Self> {
-        let program = command.get_program().to_string_lossy().into_owned();
+        let program = Path::new(command.get_program()).file_name();
+        let program = program.unwrap_or_default().to_string_lossy().into_owned();
         let log = folder.join(format!("{program}.log"));
         let file = File::create(&log)?;
         command.stdin(Stdio::null());

@@ -6,6 +6,7 @@ use poolwarden_testkit::Case;
 use serde_json::{Value, json};
 
 use super::growth::with_env_vars;
+use super::shared_values;
 use super::subject::{RUNNER, Subject, WORKERS, env_vars, list, map, name};
 use crate::workload::Answer::{self, Denied, Mutated, PastLimit};
 use crate::workload::{Workload, payload_of};
@@ -29,6 +30,10 @@ const ROWS: &[(&str, Grow, Answer)] = &[
     ),
     ("most pools, each with long paths", long_paths, Denied),
     ("most pools, many inputs edited", edited_pools, Denied),
+    ("most pools, long shared class", shared_class, Denied),
+    ("most pools, long shared script", shared_script, Denied),
+    ("the same, pools all different", unhashed_script, Denied),
+    ("the same, most that is hashed", hashed_script, Denied),
     ("tiny values", tiny_values, Denied),
     ("tiny maps", tiny_maps, Denied),
     ("tiny values in every section", full_sections, Denied),
@@ -52,7 +57,11 @@ pub fn all(is_wanted: impl Fn(&str) -> bool) -> Vec<Workload> {
 }
 
 fn largest(grow: Grow) -> Case {
-    let gated = |count| grow(count).with_settings(json!({"approval": {"minAffected": 1}}));
+    let gated = |count| {
+        let mut case = grow(count);
+        case.settings["approval"] = json!({"minAffected": 1});
+        case
+    };
     let [small, large] = [10, 30].map(|count| payload_of(&gated(count)).len());
     gated(10 + (CEILING - small) * 20 / (large - small))
 }
@@ -135,6 +144,24 @@ fn long_paths(bytes: usize) -> Case {
             |index| json!({"name": name(index), "providerConfig": config}),
         )
     })
+}
+
+fn shared_class(bytes: usize) -> Case {
+    shared_values::class(limits::POOLS, bytes)
+}
+
+fn shared_script(bytes: usize) -> Case {
+    shared_values::script(limits::POOLS, 1, bytes)
+}
+
+fn unhashed_script(bytes: usize) -> Case {
+    shared_values::script(limits::POOLS, limits::POOLS, bytes)
+}
+
+fn hashed_script(bytes: usize) -> Case {
+    let mut case = unhashed_script(limits::HASHED_BYTES / limits::POOLS - 100);
+    case.request["object"]["spec"]["unread"] = "x".repeat(bytes).into();
+    case
 }
 
 fn flood(bytes: usize, values: impl Fn(u8) -> Value) -> Case {

@@ -1,17 +1,31 @@
 //! Requests of the usual size.
 
-use std::path::Path;
-
-use poolwarden_testkit::Case;
-use serde_json::Value;
-use wasmtime_provider::wasmtime::Result;
-use wasmtime_provider::wasmtime::error::Context;
+use serde_json::json;
 
 use super::subject::Subject;
-use crate::workload::{Answer, Workload, admitted};
+use crate::workload::{Answer, Workload};
+
+pub fn all() -> Vec<Workload> {
+    let edits = edits().into_iter().map(|(workload, _)| workload);
+    edits.chain(of_systems()).collect()
+}
+
+/// Updates of a stored scale set, each with its target in fuel per byte.
+pub fn edits() -> [(Workload, f64); 3] {
+    let stored = Subject::scale_set_with_docker().applied().admitted();
+    let label = stored.update_to(&stored.clone().with("/metadata/labels/team", json!("web")));
+    let image = stored.rolling_update();
+    let denied = (image.clone()).with_settings(json!({"approval": {"minAffected": 1}}));
+    [
+        ("label edit", label, Answer::Untouched, 100.0),
+        ("image edit", image, Answer::Forecast, 135.0),
+        ("denied image edit", denied, Answer::Denied, 200.0),
+    ]
+    .map(|(name, case, answer, target)| (Workload::new(name, &case, answer), target))
+}
 
 /// A create, a no-op update and a rolling update for each system.
-pub fn of_systems() -> Vec<Workload> {
+fn of_systems() -> Vec<Workload> {
     let subjects = [
         ("RunnerDeployment", Subject::runner_deployment()),
         ("AutoscalingRunnerSet", Subject::scale_set()),
@@ -30,30 +44,4 @@ pub fn of_systems() -> Vec<Workload> {
         .map(|(write, case, answer)| Workload::new(&format!("{kind} {write}"), &case, answer))
     };
     subjects.into_iter().flat_map(writes).collect()
-}
-
-/// The two recorded AdmissionReviews, each with its target in fuel per byte.
-pub fn recorded(folder: &Path) -> Result<Vec<(Workload, f64)>> {
-    let rows = [
-        ("label edit", "update-label.json", Answer::Untouched, 85.0),
-        ("image edit", "update-image.json", Answer::Forecast, 120.0),
-    ];
-    let load = |(name, file, answer, target)| {
-        let file = folder.join(file);
-        let bytes = std::fs::read(&file).with_context(|| format!("reading {}", file.display()))?;
-        let mut request = serde_json::from_slice::<Value>(&bytes)?["request"].take();
-        // Both sides have what poolwarden added when the object was created.
-        let stored = admitted(&request["oldObject"]);
-        for side in ["object", "oldObject"] {
-            for key in ["annotations", "finalizers"] {
-                request[side]["metadata"][key] = stored["metadata"][key].clone();
-            }
-        }
-        let case = Case {
-            request,
-            ..Case::create(&stored)
-        };
-        Ok((Workload::new(name, &case, answer), target))
-    };
-    rows.into_iter().map(load).collect()
 }

@@ -4,4 +4,5 @@ pub mod ceiling;
 pub mod everyday;
 pub mod growth;
 pub mod lookups;
+mod shared_values;
 mod subject;

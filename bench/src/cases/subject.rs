@@ -1,6 +1,7 @@
-//! An object of each system, from `examples/`, and an edit that rolls it.
+//! An object of each system, and an edit that rolls it.
 
-use poolwarden_testkit::{Case, example};
+use poolwarden_e2e::repository_path;
+use poolwarden_testkit::{Case, documents, example};
 use serde_json::{Value, json};
 
 use crate::workload::{admitted, applied};
@@ -29,6 +30,16 @@ impl Subject {
     pub fn scale_set() -> Self {
         let image = "/spec/template/spec/containers/0/image";
         Self::example("runner-image", (image, "example.com/runner:9"))
+    }
+
+    pub fn scale_set_with_docker() -> Self {
+        let object = documents(&repository_path("bench/scale-set.yaml")).remove(0);
+        let edit = Self::scale_set().edit;
+        Subject { object, edit }
+    }
+
+    pub fn cluster() -> Self {
+        Self::example("cluster-api-upgrade", ("/spec/topology/version", "v1.35.0"))
     }
 
     pub fn shoot() -> Self {

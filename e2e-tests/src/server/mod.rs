@@ -5,16 +5,18 @@ mod real;
 mod test_host;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ureq::Agent;
 
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, User};
 use crate::host::{Module, built_module_path};
 use crate::process::{Daemon, is_on_path};
+use crate::tls::Identity;
 
 /// A module, and the program that serves it.
 pub enum Implementation {
@@ -109,16 +111,32 @@ impl PolicyServer {
         implementation: &Implementation,
         policies: &[Policy],
     ) -> Result<Self> {
-        let (port, running) = match implementation {
+        match implementation {
             Implementation::Real(module) => {
-                let (port, daemon) = real::start(cluster, module, policies)?;
-                (port, Running::Real(daemon))
+                let command = cluster.command(real::PROGRAM, User::PolicyServer);
+                let policies =
+                    Vec::from_iter(policies.iter().map(|it| (module.clone(), it.clone())));
+                Self::start_real(command, cluster.folder(), &cluster.identity, &policies)
             }
             Implementation::TestHost(module) => {
                 let _listener = test_host::start(cluster, module, policies)?;
-                (_listener.port(), Running::TestHost { _listener })
+                let port = _listener.port();
+                let running = Running::TestHost { _listener };
+                Ok(Self { port, running })
             }
-        };
+        }
+    }
+
+    /// Starts Kubewarden's policy-server by this command, with its files below `folder`. Each
+    /// policy comes with the absolute path of its module.
+    pub fn start_real(
+        command: Command,
+        folder: &Path,
+        identity: &Identity,
+        policies: &[(PathBuf, Policy)],
+    ) -> Result<Self> {
+        let (port, daemon) = real::start(command, folder, identity, policies)?;
+        let running = Running::Real(daemon);
         Ok(Self { port, running })
     }
 
