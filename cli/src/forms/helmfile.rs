@@ -41,9 +41,7 @@ impl Form for Helmfile {
                 description: format!("{}{}", release.shared_text, release.own_text),
             };
             let what = format!("Helmfile release {}", value_of("name", &release.own_text));
-            let mut job = scope.named(&release.file, what.trim_end(), named, &release.files);
-            job.claimed.insert(release.file);
-            job
+            scope.named(&release.file, what.trim_end(), named, &release.files)
         };
         let jobs = Vec::from_iter(releases(file, tree).into_iter().map(job));
         (!jobs.is_empty()).then_some(jobs)

@@ -1,4 +1,5 @@
-//! A script, a Makefile or a CI workflow that installs a chart with pools. It is named and not run.
+//! A script, a Makefile or a CI workflow that installs pools from a chart or a template. It is
+//! named and not run.
 
 use std::collections::BTreeSet;
 
@@ -7,8 +8,7 @@ use super::engine::{Evidence, Job, Named, Scope};
 use crate::manifest::recognise::DIFF;
 use crate::repository::{Mentions, Tree, path};
 
-const REASON: &str = "it installs a chart with pools, and diff runs no script; pass the values \
-    that it gives to Helm";
+const REASON: &str = "it installs pools, and diff runs no script; pass its values or variables";
 
 pub(super) struct Script;
 
@@ -21,7 +21,7 @@ impl Form for Script {
     fn roots(&self, file: &str, scope: &Scope<'_>) -> Option<Vec<Job>> {
         let named = Named {
             reason: REASON.into(),
-            command: format!("{DIFF} --values FILE --set KEY=VALUE"),
+            command: format!("{DIFF} --values FILE --set KEY=VALUE --var KEY=VALUE"),
             description: commands(file, scope.tree())?,
             has_remote_parts: false,
         };
@@ -32,7 +32,8 @@ impl Form for Script {
     }
 }
 
-/// The commands of a script that install a chart, and its lines that set variables for them.
+/// The commands of a script that install a chart, and its lines that set variables for them. Of a
+/// script that fills in a template, any line can count.
 fn commands(file: &str, tree: &Tree) -> Option<String> {
     const NAMES: [&str; 6] = [
         "Makefile",
@@ -56,6 +57,11 @@ fn commands(file: &str, tree: &Tree) -> Option<String> {
         .lines()
         .map(str::trim)
         .filter(|it| !it.starts_with('#'));
+    let fills_template =
+        |line: &str| line.contains("envsubst") || (line.contains("kubectl") && line.contains("<<"));
+    if lines.clone().any(fills_template) {
+        return Some(Vec::from_iter(lines).join("\n"));
+    }
     let installing = Vec::from_iter(lines.clone().filter(|line| installs(line))).join("\n");
     let sets_variable = |line: &&str| {
         let name = line

@@ -175,7 +175,13 @@ pub(crate) fn names_pools(text: &str, kinds: &Kinds) -> bool {
 
 /// Whether a text that may not parse holds, patches or configures something that deploys.
 pub(crate) fn names_deployer(text: &str) -> bool {
-    const WORDS: [&str; 4] = ["HelmRelease", "helmCharts", "/spec/path", "/spec/source"];
+    const WORDS: [&str; 5] = [
+        "HelmRelease",
+        "helmCharts",
+        "substituteFrom",
+        "/spec/path",
+        "/spec/source",
+    ];
     deploys_paths(text)
         || WORDS.iter().any(|word| text.contains(word))
         || (UNRENDERED_DEPLOYERS.iter()).any(|it| text.contains(it.0) && text.contains(it.1))

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use crate::manifest::kinds::Kinds;
+use crate::repository::kustomization::items;
 use crate::repository::{Revision, path};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -24,6 +25,18 @@ pub(crate) struct Capabilities {
 }
 
 impl Capabilities {
+    /// These, except where `stated` has a `kubeVersion` or `apiVersions` of its own.
+    pub fn below(&self, stated: &Value) -> Self {
+        let kube_version = given(&stated["kubeVersion"]).map(str::to_owned);
+        Self {
+            kube_version: kube_version.or(self.kube_version.clone()),
+            api_versions: match items(&stated["apiVersions"]) {
+                [] => self.api_versions.clone(),
+                own => own.iter().map(text).collect(),
+            },
+        }
+    }
+
     /// A chart may ask whether the cluster serves a pool's kind, and one with pools does. So
     /// unless APIs are given, those of the guarded kinds are.
     pub fn or_serving(mut self, kinds: &Kinds) -> Self {

@@ -88,7 +88,7 @@ impl Renderer {
         let written = copied.value.clone();
         for (index, entry) in items(&written["helmCharts"]).iter().enumerate() {
             let release = Release {
-                capabilities: overlay.capabilities.clone(),
+                capabilities: overlay.capabilities.below(entry),
                 ..copied.release(&written, entry)?
             };
             let output = self.template(&release, copied.revision)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::Mutex;
 
 /// The repository that holds the current directory.
@@ -131,8 +131,20 @@ impl Git {
             base,
             "--",
         ])?;
-        paths.extend(self.run(&["ls-files", "--others", "--exclude-standard", "-z"])?);
-        Ok(records(&paths).map(|path| GitPath(path.into())).collect())
+        let mut others = command(
+            &self.root,
+            &["ls-files", "--others", "--exclude-standard", "-z"],
+        );
+        let others = finished(others.env("LC_ALL", "C"))?;
+        paths.extend(others.stdout);
+        // Git only warns about a directory that it may not enter, and lists nothing of it.
+        let warnings = String::from_utf8_lossy(&others.stderr);
+        let closed = warnings.lines().filter_map(|line| {
+            let rest = line.strip_prefix("warning: could not open directory '")?;
+            Some(rest.rsplit_once("/': ")?.0.as_bytes())
+        });
+        let paths = records(&paths).chain(closed);
+        Ok(paths.map(|path| GitPath(path.into())).collect())
     }
 
     /// For each of these paths that is stored through a filter, such as git-crypt, its name.
@@ -242,9 +254,13 @@ fn command(directory: &Path, arguments: &[&str]) -> Command {
 }
 
 fn output(command: &mut Command) -> Result<Vec<u8>, String> {
+    finished(command).map(|output| output.stdout)
+}
+
+fn finished(command: &mut Command) -> Result<Output, String> {
     let output = (command.output()).map_err(|error| format!("cannot run git: {error}"))?;
     if output.status.success() {
-        Ok(output.stdout)
+        Ok(output)
     } else {
         let complaint = String::from_utf8_lossy(&output.stderr);
         Err(complaint.lines().next().unwrap_or_default().into())

@@ -115,6 +115,9 @@ fn look_at(git: &Git, path: &GitPath, staged: Option<&Entry>) -> Option<Item> {
     if kind.is_file() {
         Some(Item::File(Content::Edited { path: path.clone() }))
     } else if kind.is_dir() {
+        if let Err(error) = fs::read_dir(&on_disk) {
+            return Some(unreadable(error.to_string(), WORKING));
+        }
         let is_submodule = staged.is_some_and(|entry| entry.mode == Mode::Submodule);
         (is_submodule || path.is_nested_repository()).then(|| unreadable(SUBMODULE, WORKING))
     } else if let Ok(target) = fs::read_link(&on_disk) {

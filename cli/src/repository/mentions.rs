@@ -111,7 +111,7 @@ fn words(text: &str) -> Vec<(String, String)> {
     let (text, _) = with_wildcards(&text, "${", "}");
     let text = format!("{text}\n: {}", quoted.replace("%s", "*"));
     let words = text
-        .split(|c: char| c.is_whitespace() || "\"',[]\\()=;".contains(c))
+        .split(|c: char| c.is_whitespace() || "\"',[]\\()=;<>|".contains(c))
         .map(|word| word.trim_start_matches('{').trim_end_matches('}'))
         .filter(|word| !word.is_empty() && *word != "-" && !word.starts_with('&'));
     let mut previous = "";

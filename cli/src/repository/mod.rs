@@ -102,12 +102,8 @@ impl Repository {
         found.filter(|path| self.old.tree.exists(path) || self.new.tree.exists(path))
     }
 
-    /// Whether a URL is plainly that of another repository. Forks and mirrors keep the last part.
+    /// Whether a URL is plainly that of another repository.
     pub fn is_foreign(&self, url: &str) -> bool {
-        let name = |url: &str| {
-            let url = url.trim_end_matches('/').trim_end_matches(".git");
-            url.rsplit(['/', ':']).next().map(str::to_lowercase)
-        };
         let remotes = self.remote_urls.get_or_init(|| {
             let urls = self.git.settings(r"^remote\..*\.url$").into_iter();
             urls.map(|(_, url)| url)
@@ -116,8 +112,16 @@ impl Repository {
         });
         !url.is_empty()
             && !remotes.is_empty()
-            && remotes.iter().all(|remote| name(remote) != name(url))
+            && remotes
+                .iter()
+                .all(|remote| name_in_url(remote) != name_in_url(url))
     }
+}
+
+/// The last part of a repository's URL, which its forks and mirrors keep.
+pub(crate) fn name_in_url(url: &str) -> String {
+    let url = url.trim_end_matches('/').trim_end_matches(".git");
+    url.rsplit(['/', ':']).next().unwrap_or(url).to_lowercase()
 }
 
 pub(crate) fn root() -> Result<PathBuf, String> {

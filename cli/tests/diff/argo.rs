@@ -116,6 +116,13 @@ fn what_only_argo_cd_can_render_is_named() {
             "another Git revision",
         ),
         (
+            "source: {path: ci, repoURL: 'https://git.example.com/one.git'}",
+            "one.git",
+            "two.git",
+            0,
+            "another Git revision or repository",
+        ),
+        (
             "source: {path: ci, directory: {recurse: true}}",
             "recurse: true",
             "recurse: true, novel: 1",

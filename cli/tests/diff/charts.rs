@@ -192,3 +192,18 @@ fn the_helm_charts_of_a_kustomization_are_rendered() {
     repo.diff("ARC")
         .forecasts(&["ci/linux 9 at ci/values.yaml:2"]);
 }
+
+#[test]
+fn an_entry_of_helm_charts_can_state_the_clusters_version() {
+    let kustomization =
+        "helmGlobals: {chartHome: .}\nhelmCharts: [{name: chart, kubeVersion: 1.28.0}]\n";
+    let repo = Repo::with_chart(&[("kustomization.yaml", kustomization)]);
+    repo.edit(
+        "chart/templates/set.yaml",
+        "Chart.AppVersion",
+        "Capabilities.KubeVersion.Minor",
+    );
+    repo.commit();
+    repo.edit("kustomization.yaml", "1.28", "1.29");
+    repo.diff("--offline").rolls_to("runner:29");
+}

@@ -136,3 +136,27 @@ fn an_oci_tag_that_helm_cannot_pull_is_not_replaced_by_another() {
     repo.diff("--offline")
         .names(2, "render-failed release.yaml", "the tag latest");
 }
+
+#[test]
+fn a_move_to_another_source_is_named() {
+    let repo = Repo::new(&[
+        ("sync.yaml", &kustomization("ci", "./ci", "")),
+        ("ci/ci.yaml", RUNNERS),
+    ]);
+    repo.edit(
+        "sync.yaml",
+        "GitRepository, name: flux-system",
+        "GitRepository, name: staging",
+    );
+    repo.diff("")
+        .names(0, "partly-rendered ci/ci.yaml", "another source");
+}
+
+#[test]
+fn a_new_ciphertext_is_named_and_is_no_rollout() {
+    let rest = "values: {image: 'ENC[AES256_GCM,data:one,type:str]'}\nsops: {mac: one}";
+    let repo = Repo::with_chart(&[("release.yaml", &own_release("", rest))]);
+    repo.edit("release.yaml", "one", "two");
+    let run = repo.diff("--offline --fail-on rollout");
+    run.names(0, "partly-rendered release.yaml", "encrypted");
+}

@@ -69,6 +69,14 @@ fn a_fleet_bundle_is_named_if_it_can_hold_pools() {
 }
 
 #[test]
+fn a_bundle_in_the_directory_of_its_chart_is_named() {
+    let repo = Repo::with_chart(&[("chart/fleet.yaml", "helm: {values: {image: one}}\n")]);
+    repo.edit("chart/fleet.yaml", "one", "two");
+    repo.diff("--offline")
+        .names(0, "not-rendered chart/fleet.yaml", "Fleet");
+}
+
+#[test]
 fn jsonnet_and_scripts_are_named_for_the_files_that_they_read() {
     let jsonnet = format!("local tag = import 'tag.libsonnet';\n|||\n{RUNNERS}|||\n");
     let script = "TAG=one\nhelm upgrade --install ci ./chart \\\n  -f prod.yaml --set image=$TAG\n";
@@ -88,4 +96,18 @@ fn jsonnet_and_scripts_are_named_for_the_files_that_they_read() {
         repo.diff("--offline")
             .names(0, &format!("not-rendered {named}"), "run");
     }
+}
+
+#[test]
+fn a_script_that_fills_in_a_template_is_named_for_its_variables() {
+    let repo = Repo::new(&[
+        (
+            "apply.sh",
+            ". ./prod.env\nenvsubst <pool.yaml | kubectl apply -f -\n",
+        ),
+        ("prod.env", "export TAG=one\n"),
+        ("pool.yaml", &RUNNERS.replace(":1", ":${TAG}")),
+    ]);
+    repo.edit("prod.env", "one", "two");
+    repo.diff("").names(0, "not-rendered apply.sh", "prod.env");
 }

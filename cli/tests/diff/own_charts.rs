@@ -83,3 +83,58 @@ fn a_chart_sees_the_given_cluster() {
             .rolls_to("runner:2");
     }
 }
+
+#[test]
+fn every_part_of_a_chart_that_can_shape_a_hidden_pool_is_named() {
+    let image = r#"{{ .Files.Get "tag" }}{{ .Values.tag }}{{ .Chart.AppVersion }}"#;
+    let helper = format!(
+        "{{{{ define \"pool\" }}}}{}{{{{ end }}}}",
+        RUNNERS.replace("runner:1", image)
+    );
+    let files = [
+        ("own/values.yaml", "inner: {tag: one}\n"),
+        (
+            "own/charts/inner/Chart.yaml",
+            "{apiVersion: v2, name: inner, version: 1.0.0, appVersion: one}",
+        ),
+        ("own/charts/inner/tag", "one"),
+        (
+            "own/charts/inner/templates/all.yaml",
+            "{{ if .Values.one }}{{ include \"pool\" . }}{{ end }}",
+        ),
+    ];
+    let repo = Repo::new(&files);
+    repo.write(
+        "own/Chart.yaml",
+        "{apiVersion: v2, name: own, version: 1.0.0}",
+    );
+    repo.write("own/charts/inner/templates/_pool.tpl", &helper);
+    for (file, _) in files {
+        repo.commit();
+        repo.edit(file, "one", "two");
+        repo.diff("--offline")
+            .names(0, &format!("partly-rendered {file}"), "no release names");
+    }
+    repo.commit();
+    repo.git("rm --quiet own/charts/inner/templates/_pool.tpl");
+    repo.diff("--offline").names(
+        0,
+        "partly-rendered own/charts/inner/templates/_pool.tpl",
+        "",
+    );
+}
+
+#[test]
+fn another_chart_and_a_bots_settings_stay_quiet() {
+    let repo = repo(".Values.enabled");
+    repo.write(
+        "web/Chart.yaml",
+        "{apiVersion: v2, name: web, version: 1.0.0}",
+    );
+    repo.write("web/values.yaml", "image: web:1\n");
+    repo.write(
+        "renovate.json",
+        r#"{"ignoreDeps": ["gha-runner-scale-set"]}"#,
+    );
+    repo.diff("--offline").forecasts(&[]);
+}

@@ -1,5 +1,7 @@
 //! Argo CD's Application.
 
+use std::collections::BTreeSet;
+
 use globset::Glob;
 use serde_json::{Value, json};
 
@@ -9,7 +11,7 @@ use crate::forms::{Form, jsonnet};
 use crate::render::job::{Chart, given, text};
 use crate::repository::files::is_data_file;
 use crate::repository::kustomization::items;
-use crate::repository::path;
+use crate::repository::{name_in_url, path};
 
 const OWN_CLUSTER: [&str; 2] = ["https://kubernetes.default.svc", "in-cluster"];
 
@@ -54,8 +56,11 @@ impl Form for Application {
         }
         let sources = sources(spec);
         let in_git = sources.iter().filter(|it| !is_from_registry(it));
-        let revisions = in_git.map(|source| text(&source["targetRevision"]));
-        deployment.pin_revision(&revisions.filter(|it| !is_default_branch(it)).collect());
+        let origins = BTreeSet::from_iter(in_git.map(|source| {
+            let revision = given(&source["targetRevision"]).filter(|it| !is_default_branch(it));
+            (name_in_url(&text(&source["repoURL"])), revision)
+        }));
+        deployment.pin_revision(&json!(origins));
 
         let mut jobs = Vec::new();
         let shared = deployment.setting.clone();

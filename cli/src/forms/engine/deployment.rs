@@ -77,11 +77,12 @@ impl<'a> Deployment<'a> {
         (self.setting.omissions).insert(reason.into(), Omission::Pinned(what.to_string()));
     }
 
-    /// Notes the revision that a path is deployed at, since only the working tree is rendered.
+    /// Notes the repository and revision that a path comes from, since only the working tree is rendered.
     pub fn pin_revision(&mut self, revision: &Value) {
         let title = self.object.title();
-        let reason =
-            format!("{title} moves to another Git revision, and what that holds is not rendered");
+        let reason = format!(
+            "{title} moves to another Git revision or repository, and what that holds is not rendered"
+        );
         self.pin(reason, revision);
     }
 

@@ -12,6 +12,9 @@ const PROSE: [&str; 13] = [
     "pdf",
 ];
 
+/// How the names of files begin that list charts and paths for a bot or for reviewers.
+const HOUSEKEEPING: [&str; 4] = ["renovate.json", ".renovaterc", "dependabot.y", "CODEOWNERS"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Evidence {
     /// All of it is in sight, and none of it is about pools.
@@ -23,9 +26,14 @@ pub(crate) enum Evidence {
 }
 
 impl Scope<'_> {
-    /// Whether a file is for people only. A kustomization can list a manifest under any name.
+    /// Whether a file is only for people or their bots. A kustomization can list a manifest under
+    /// any name.
     pub fn is_prose(&self, file: &str) -> bool {
-        path::has_extension(file, &PROSE) && self.index().includers(file).is_empty()
+        let is_housekeeping = HOUSEKEEPING
+            .iter()
+            .any(|it| path::name(file).starts_with(it));
+        (is_housekeeping || path::has_extension(file, &PROSE))
+            && self.index().includers(file).is_empty()
     }
 
     pub fn names_pools(&self, file: &str) -> bool {
@@ -46,8 +54,8 @@ impl Scope<'_> {
     fn evidence_of_file(&self, file: &str) -> Evidence {
         let tree = self.tree();
         let (names_pools, is_opaque) = match self.index().facts(file) {
+            _ if !tree.has(file) || self.is_prose(file) => (false, false),
             Some(facts) => (facts.names_pools, facts.deploys || facts.is_unreadable),
-            None if !tree.has(file) || self.is_prose(file) => (false, false),
             None => match tree.text(file) {
                 Ok(text) => (recognise::names_pools(&text, self.options.kinds), false),
                 Err(_) => (false, true),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Rendered;
-use crate::forms::flux::Variables;
+use crate::forms::{self, flux::Variables};
 use crate::render::job::{Location, Omissions, Overlay, Release};
 use crate::render::{Output, Renderer};
 use crate::report::secrets::Secrets;
@@ -123,12 +123,14 @@ impl Job {
         (&self.setting.via, file)
     }
 
-    /// The files that are not to be judged by themselves. A manifest beside a chart still is.
+    /// The files that are not to be judged by themselves. A manifest beside a chart still is,
+    /// and so is the file of another tool, such as a `fleet.yaml`.
     pub fn takes<'j>(&'j self, revision: &'j Revision) -> impl Iterator<Item = String> {
         let is_beside_chart = |file: &str| {
             matches!(self.task, Task::Release(_))
                 && !(self.entry()).is_some_and(|chart| is_part_of_chart(chart, file))
-                && revision.tree.may_be_manifest(file)
+                && (revision.tree.may_be_manifest(file)
+                    || !forms::reads(file, &revision.tree).is_empty())
         };
         let rendered = self.inputs.iter().filter(|_| self.is_render());
         let rendered = rendered.filter(move |file| !is_beside_chart(file));

@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
 use super::{Job, Scope, Task};
+use crate::forms::flux::sops;
 use crate::forms::form_of;
 use crate::manifest::kinds::Kinds;
 use crate::manifest::recognise;
@@ -154,12 +155,17 @@ pub(super) fn read(
                 continue;
             };
             let mut value = as_deployed(&manifest, job, kinds);
+            let mut omissions = omissions.clone();
+            // What looks up an encrypted ConfigMap or Secret says which of its values it misses.
+            if !is_supplier(manifest.group(), manifest.kind) {
+                omissions.extend(sops::mask(&mut value));
+            }
             objects.push(Arc::new(Rendered {
                 file: take_origin(&mut value, job).filter(|file| revision.tree.has(file)),
                 value,
                 role,
                 job: job.clone(),
-                omissions: omissions.clone(),
+                omissions,
                 secrets: secrets.clone(),
                 siblings: siblings.clone(),
             }));

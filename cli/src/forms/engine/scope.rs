@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::{Job, Named, Selection, Task};
 use crate::forms::flux::Variables;
 use crate::manifest::kinds::Kinds;
-use crate::render::job::{Capabilities, Chart, Release, Values, given, text};
+use crate::render::job::{Capabilities, Chart, Release, Values};
 use crate::repository::files::lossy_text;
-use crate::repository::kustomization::{self, items};
+use crate::repository::kustomization;
 use crate::repository::{Index, Repository, Revision, Tree};
 
 /// What the command line adds to the repository.
@@ -95,7 +95,9 @@ impl<'a> Scope<'a> {
         reads: impl IntoIterator<Item = &'f String>,
     ) -> Job {
         let mut job = self.root(file, what, file, Task::Named(named));
+        job.inputs.clear();
         self.add_reads(&mut job, reads);
+        job.claimed.insert(file.into());
         // The description stands for the file, so that one release in it can change by itself.
         job.inputs.remove(file);
         job.own_file = Some(file.into());
@@ -121,17 +123,10 @@ impl<'a> Scope<'a> {
     /// What a chart learns about the cluster. `stated` may have a deployer's `kubeVersion` and
     /// `apiVersions`.
     pub fn capabilities(&self, stated: &Value) -> Capabilities {
-        let given_here = &self.options.capabilities;
-        let mut api_versions = Vec::from_iter(items(&stated["apiVersions"]).iter().map(text));
-        if api_versions.is_empty() {
-            api_versions.clone_from(&given_here.api_versions);
-        }
-        let kube_version = given(&stated["kubeVersion"]).map(str::to_owned);
-        Capabilities {
-            kube_version: kube_version.or(given_here.kube_version.clone()),
-            api_versions,
-        }
-        .or_serving(self.options.kinds)
+        self.options
+            .capabilities
+            .below(stated)
+            .or_serving(self.options.kinds)
     }
 
     /// A release that somebody installs by hand. It is taken to be named after `file`, and gets

@@ -139,15 +139,19 @@ fn chart(
         return Chart::local(&directory);
     }
     let Some(source) = deployment.look_up(reference, owner) else {
-        return Chart::unknown(&name, &version, lacking(reference));
+        let reason = match reference["kind"] == "HelmRepository" {
+            true => lacking(reference),
+            false => format!("its chart {name} is not in this repository"),
+        };
+        return Chart::unknown(&name, &version, reason);
     };
     let spec = &source.value["spec"];
     if source.kind() == "HelmRepository" {
         let is_plain_http = spec["insecure"] == true;
         return Chart::in_repository(&text(&spec["url"]), &name, &version, is_plain_http);
     }
-    deployment.pin_revision(&spec["ref"]);
-    let reason = format!("its chart {name} is in another repository");
+    deployment.pin_revision(&serde_json::json!([spec["url"], spec["ref"]]));
+    let reason = format!("its chart {name} is not in this repository");
     Chart::unknown(&name, &version, reason)
 }
 

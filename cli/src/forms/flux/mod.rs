@@ -2,6 +2,7 @@
 
 mod helm_release;
 mod kustomization;
+pub(super) mod sops;
 mod source;
 mod values;
 mod variables;
@@ -12,6 +13,7 @@ use super::engine::Deployment;
 use crate::render::job::{given, text};
 pub(super) use helm_release::HelmRelease;
 pub(super) use kustomization::Kustomization;
+use sops::is_encrypted;
 pub(crate) use variables::Variables;
 
 /// Takes the cluster and the common metadata from a spec.
@@ -27,9 +29,4 @@ fn take_target(deployment: &mut Deployment<'_>) {
 /// Such as `Secret cluster-secrets`.
 fn title_of(reference: &Value) -> String {
     format!("{} {}", text(&reference["kind"]), text(&reference["name"]))
-}
-
-/// Whether SOPS wrote this value.
-fn is_encrypted(value: &str) -> bool {
-    value.contains("ENC[AES256_GCM,")
 }

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::title_of;
 use crate::forms::engine::{Deployment, Scope};
 use crate::render::job::{given, text};
 use crate::repository::kustomization::items;
-use crate::repository::{Tree, path};
+use crate::repository::{Tree, name_in_url, path};
 
 const IGNORE_FILE: &str = ".sourceignore";
 
@@ -45,6 +46,9 @@ impl<'a> Artifact<'a> {
     pub fn of(reference: &Value, is_root: bool, deployment: &mut Deployment<'a>) -> Self {
         let scope = deployment.scope;
         let mut artifact = Self::whole(scope.tree());
+        let title = deployment.object.title();
+        let moves = format!("{title} moves to another source, and what that holds is not rendered");
+        deployment.pin(moves, &title_of(reference).into());
         let has_changed = deployment.suppliers.has_changed(&text(&reference["name"]));
         if !is_root && !has_changed && !scope.index().has_filtered_source {
             return artifact;
@@ -54,7 +58,7 @@ impl<'a> Artifact<'a> {
         artifact.is_foreign = is_root && !is_git;
         if let Some(source) = deployment.suppliers.find(reference, deployment.object) {
             let spec = &source.value["spec"];
-            deployment.pin_revision(&spec["ref"]);
+            deployment.pin_revision(&json!([name_in_url(&text(&spec["url"])), spec["ref"]]));
             if is_git {
                 deployment.miss_unknown_keys(&source.title(), "spec", spec, KNOWN_KEYS);
                 artifact.is_foreign = is_root && scope.repository.is_foreign(&text(&spec["url"]));

@@ -37,21 +37,11 @@ pub(super) fn name(scope: Scope<'_>, sides: &Sides) -> Vec<Gap> {
     let with_pools = HashSet::<_>::from_iter(guarded.flat_map(|it| it.job.chain()).map(Job::way));
     let earlier = sides.old.done.iter().map(|it| (it.0.way(), it));
     let earlier = HashMap::<_, _>::from_iter(earlier);
-    let mut gaps = Vec::new();
+    let mut gaps = in_unnamed_charts(scope, sides);
     for (job, output) in &sides.new.done {
         let old = earlier
             .get(&job.way())
             .map(|(job, output)| (&**job, &**output));
-        if job.parent.is_none() && job.local_chart().is_some() {
-            let pools = [&sides.old, &sides.new].map(|side| pools_of(job, side));
-            let files = chart::edits_left_open(job, output, pools, &scope);
-            gaps.extend(files.into_iter().map(|(what, file)| Gap {
-                cause: Cause::PartlyRendered,
-                subject: Subject::File { what, file },
-                reason: chart::NO_RELEASE.into(),
-                command: Some(format!("{DIFF} --values FILE")),
-            }));
-        }
         // The omissions of a job that gave pools are told with those.
         if !with_pools.contains(&job.way()) {
             let reasons = omissions_without_pools(scope, (job, output), old).into_iter();
@@ -63,6 +53,29 @@ pub(super) fn name(scope: Scope<'_>, sides: &Sides) -> Vec<Gap> {
                 },
                 reason,
                 command,
+            }));
+        }
+    }
+    gaps
+}
+
+/// Such a chart is looked at in the working tree, or in the base if only that has a job for it.
+fn in_unnamed_charts(scope: Scope<'_>, Sides { old, new, .. }: &Sides) -> Vec<Gap> {
+    let current = HashSet::<_>::from_iter(new.attempted().filter_map(|job| job.local_chart()));
+    let mut gaps = Vec::new();
+    for (scope, side, other) in [(scope, new, old), (scope.other(), old, new)] {
+        for (job, output) in side.done.iter().filter(|it| it.0.parent.is_none()) {
+            let is_due = |chart| !(scope.revision.is_base && current.contains(chart));
+            if !job.local_chart().is_some_and(is_due) {
+                continue;
+            }
+            let pools = [other, side].map(|side| pools_of(job, side));
+            let files = chart::edits_left_open(job, output, pools, &scope);
+            gaps.extend(files.into_iter().map(|(what, file)| Gap {
+                cause: Cause::PartlyRendered,
+                subject: Subject::File { what, file },
+                reason: chart::NO_RELEASE.into(),
+                command: Some(format!("{DIFF} --values FILE")),
             }));
         }
     }

@@ -1,17 +1,19 @@
 //! A chart of the repository that no release names. Somebody installs it with values that are kept
 //! elsewhere, so its own values show only a part of what an edit does.
 
+mod open_edits;
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use super::engine::{Evidence, Job, Scope, is_extra_values, is_part_of_chart};
 use super::{Form, values_file};
-use crate::render::Output;
 use crate::render::job::{Chart, Values};
 use crate::repository::files::is_data_file;
 use crate::repository::kustomization::items;
 use crate::repository::path;
+pub(super) use open_edits::edits_left_open;
 
 pub(super) const NO_RELEASE: &str = "no release names its chart, so only the chart's own values \
     and those of the command line were tried; other values may give other pools";
@@ -94,7 +96,8 @@ pub(super) fn taker_of<'c>(
     scope: &Scope<'_>,
     charts: impl FnOnce() -> &'c Vec<UnnamedChart<'c>>,
 ) -> Option<&'c str> {
-    let [old, new] = is_data_file(file).then(|| both_versions(file, scope))?;
+    let is_in_chart = scope.tree().charts_around(file).next().is_some();
+    let [old, new] = (is_data_file(file) && !is_in_chart).then(|| both_versions(file, scope))?;
     let keys = BTreeSet::from_iter(top_keys(&old).chain(top_keys(&new)));
     if keys.iter().any(|key| *key == "apiVersion") {
         return None;
@@ -104,49 +107,6 @@ pub(super) fn taker_of<'c>(
         2 * known.len() >= keys.len() && known.iter().any(|key| old[**key] != new[**key])
     };
     charts().iter().find(fits).map(|(chart, _)| *chart)
-}
-
-/// The edited files of a chart whose effect on pools its render may not show, each with what it
-/// is. `pools` has the guarded objects that the base and the working tree gave.
-pub(super) fn edits_left_open(
-    job: &Job,
-    output: &Output,
-    [old_pools, pools]: [Vec<&Value>; 2],
-    scope: &Scope<'_>,
-) -> Vec<(&'static str, String)> {
-    let options = scope.options;
-    let has_given_values = !options.values.is_empty() || !options.parameters.is_empty();
-    if (has_given_values && !pools.is_empty()) || scope.evidence(job) != Evidence::Pools {
-        return Vec::new();
-    }
-    let is_helper = |file: &str| path::name(file).starts_with('_');
-    let mut templates = Vec::from_iter(job.inputs.iter().filter(|file| is_template(file)));
-    templates.retain(|file| is_helper(file) || scope.names_pools(file));
-    // Helm names each template that gave any output.
-    let is_off = |file: &&String| {
-        let name = file.rsplit("templates/").next().unwrap_or_default();
-        !is_helper(file) && !output.text.contains(&format!("templates/{name}\n"))
-    };
-    let is_shown = old_pools != pools && !templates.iter().any(is_off);
-    let used = values_used_in(templates.iter().copied(), scope);
-    let has_other_users = templates.is_empty() || used.contains("");
-    let open = |file: &String| {
-        if is_template(file) {
-            return (is_helper(file) || scope.names_pools(file)).then_some("template");
-        } else if is_shown || !is_data_file(file) {
-            return None;
-        }
-        let [old, new] = both_versions(file, scope);
-        let mut changed = (top_keys(&old).chain(top_keys(&new))).filter(|it| old[it] != new[it]);
-        match path::name(file) {
-            "Chart.yaml" => (changed.any(|key| key == "dependencies")).then_some("chart"),
-            _ => {
-                (changed.any(|key| has_other_users || used.contains(key))).then_some("values file")
-            }
-        }
-    };
-    let edited = job.inputs.intersection(&scope.repository.changed);
-    (edited.filter_map(|file| Some((open(file)?, file.clone())))).collect()
 }
 
 /// Whether a template that makes pools depends on the cluster, and the command line is silent.
