@@ -1,5 +1,7 @@
 # The systems whose oracle is built here. Any other needs ORACLE=PATH.
 CONFORMANCE_ORACLES := arc-runner-deployments cluster-api gardener hypershift karpenter
+# The systems whose plan has held-out objects.
+CONFORMANCE_HELD_OUT := cluster-api gardener karpenter
 CONFORMANCE_BIN := $(abspath $(TARGET_DIR))/conformance
 GO := conformance/with-go go
 
@@ -15,13 +17,14 @@ lint: conformance-pages-check
 conformance-pages-write conformance-pages-check: conformance-pages-%:
 	$(CARGO) run --quiet --package poolwarden-conformance -- --pages $*
 
-conformance-record: $(addprefix conformance-record-,$(or $(SYSTEM),$(CONFORMANCE_ORACLES)))
+conformance-record: $(addprefix conformance-record-,$(or $(SYSTEM),$(if $(HELD_OUT),$(CONFORMANCE_HELD_OUT),$(CONFORMANCE_ORACLES))))
 
 conformance-record-%: FORCE
 	$(if $(ORACLE)$(filter $*,$(CONFORMANCE_ORACLES)),,$(error There is no oracle for $* here: pass ORACLE=PATH))
 	$(if $(ORACLE),,$(GO) -C conformance/oracles/$* build -o $(CONFORMANCE_BIN)/$* .)
 	$(GO) -C conformance build -o $(CONFORMANCE_BIN)/recorder ./recorder
-	conformance/with-go $(CONFORMANCE_BIN)/recorder --plan conformance/plans/$*.yaml --record conformance/records/$*.jsonl \
+	conformance/with-go $(CONFORMANCE_BIN)/recorder --plan conformance/plans/$*.yaml $(if $(HELD_OUT),--held-out) \
+		--record conformance/records/$*$(if $(HELD_OUT),.held-out).jsonl \
 		--oracle $(or $(abspath $(ORACLE)),$(CONFORMANCE_BIN)/$*) $(if $(SEED),--seed $(SEED)) $(if $(VERBOSE),--verbose)
 
 e2e-controllers: annotated-policy.wasm

@@ -22,7 +22,7 @@ jobs:
           - system: cluster-api
             modules: sigs.k8s.io/cluster-api@latest
           - system: gardener
-            modules: github.com/gardener/gardener@latest
+            modules: github.com/gardener/gardener@latest github.com/gardener/gardener-extension-provider-openstack@latest
           - system: hypershift
             modules: github.com/openshift/hypershift@latest github.com/openshift/hypershift/api@latest
           - system: karpenter

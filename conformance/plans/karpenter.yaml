@@ -17,6 +17,10 @@ values:
     - {key: karpenter.sh/capacity-type, operator: In, values: [on-demand]}
     - {key: karpenter.k8s.aws/instance-cpu, operator: Lt, values: ["9"]}
     - {key: karpenter.k8s.aws/instance-generation, operator: Gte, values: ["5"]}
+    - {key: karpenter.k8s.aws/instance-family, operator: In, values: [m6i, c7i]}
+    - {key: karpenter.k8s.aws/instance-size, operator: NotIn, values: [large]}
+    - {key: node-restriction.kubernetes.io/team, operator: In, values: [ml]}
+    - {key: k8s.example.com/tier, operator: NotIn, values: [gold]}
     - {key: example.com/tier, operator: Exists}
     - {key: example.com/tier, operator: DoesNotExist}
     - {key: example.com/team, operator: In, values: [payments]}
@@ -112,6 +116,22 @@ bases:
         limits: {nodes: 6}
       status: {nodes: 4}
 
+  - name: family-pool
+    object:
+      apiVersion: karpenter.sh/v1
+      kind: NodePool
+      metadata: {name: compute}
+      spec:
+        template:
+          metadata: {labels: {node-restriction.kubernetes.io/team: render}}
+          spec:
+            nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: general}
+            requirements:
+              - {key: karpenter.k8s.aws/instance-family, operator: In, values: [m5, m6i, c7i]}
+              - {key: karpenter.k8s.aws/instance-size, operator: NotIn, values: [large, metal]}
+              - {key: example.com/tier, operator: Exists}
+      status: {nodes: 12}
+
   - name: general-class
     object:
       apiVersion: karpenter.k8s.aws/v1
@@ -155,3 +175,77 @@ bases:
           evictionSoft: {memory.available: 5%}
           evictionSoftGracePeriod: {memory.available: 90s}
           imageGCHighThresholdPercent: 80
+
+heldOut:
+  - name: ranged-pool
+    object:
+      apiVersion: karpenter.sh/v1
+      kind: NodePool
+      metadata: {name: web}
+      spec:
+        template:
+          metadata: {labels: {example.com/tier: silver}}
+          spec:
+            nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: bottlerocket}
+            expireAfter: 1h30m
+            requirements:
+              - {key: karpenter.k8s.aws/instance-cpu, operator: Gt, values: ["3"]}
+              - {key: karpenter.k8s.aws/instance-cpu, operator: Lt, values: ["17"]}
+              - {key: kubernetes.io/os, operator: In, values: [linux]}
+              - {key: topology.kubernetes.io/zone, operator: In, values: [eu-west-1a, eu-west-1b]}
+        disruption: {consolidateAfter: 0s, budgets: [{nodes: "3"}]}
+      status: {nodes: 31}
+
+  - name: arm-pool
+    object:
+      apiVersion: karpenter.sh/v1
+      kind: NodePool
+      metadata: {name: graviton}
+      spec:
+        template:
+          metadata: {annotations: {example.com/owner: builds}}
+          spec:
+            nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: custom}
+            startupTaints: [{key: ebs.csi.aws.com/agent-not-ready, effect: NoExecute}]
+            requirements:
+              - {key: kubernetes.io/arch, operator: NotIn, values: [amd64]}
+              - {key: karpenter.k8s.aws/instance-size, operator: In, values: [xlarge, 8xlarge]}
+              - {key: example.com/spare, operator: DoesNotExist}
+      status: {nodes: 5}
+
+  - name: bottlerocket-class
+    object:
+      apiVersion: karpenter.k8s.aws/v1
+      kind: EC2NodeClass
+      metadata: {name: bottlerocket}
+      spec:
+        role: web-nodes
+        amiSelectorTerms: [{alias: bottlerocket@latest}]
+        subnetSelectorTerms: [{tags: {tier: private}}]
+        securityGroupSelectorTerms: [{name: web}]
+        ipPrefixCount: 2
+        userData: "[settings.kubernetes]\nmax-pods = 110\n"
+        metadataOptions: {httpEndpoint: enabled, httpProtocolIPv6: enabled, httpTokens: optional}
+        blockDeviceMappings:
+          - deviceName: /dev/xvdb
+            ebs: {snapshotID: snap-0a1b2c3d, volumeInitializationRate: 200, throughput: 250, volumeType: gp3}
+
+  - name: custom-class
+    object:
+      apiVersion: karpenter.k8s.aws/v1
+      kind: EC2NodeClass
+      metadata: {name: custom}
+      spec:
+        role: build-nodes
+        amiFamily: Custom
+        amiSelectorTerms: [{name: builds-*, owner: self}]
+        subnetSelectorTerms: [{tags: {tier: private}}]
+        securityGroupSelectorTerms: [{name: builds}]
+        tags: {}
+        detailedMonitoring: false
+        kubelet:
+          podsPerCore: 4
+          cpuCFSQuota: false
+          systemReserved: {cpu: 100m, ephemeral-storage: 2Gi}
+          evictionHard: {nodefs.inodesFree: 5%}
+          evictionMaxPodGracePeriod: 0

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -15,20 +16,27 @@ func main() {
 	oraclePath := flag.String("oracle", "", "the program to ask")
 	recordPath := flag.String("record", "", "the record to write")
 	seed := flag.Uint64("seed", 1, "chooses the sampled and the combined edits")
+	heldOut := flag.Bool("held-out", false, "edit the plan's held-out objects in place of its bases")
 	verbose := flag.Bool("verbose", false, "print why each refused edit was refused")
 	flag.Parse()
 	if *planPath == "" || *oraclePath == "" || *recordPath == "" {
 		log.Fatal("--plan, --oracle and --record are required")
 	}
-	if err := run(*planPath, *oraclePath, *recordPath, *seed, *verbose); err != nil {
+	plan, err := readPlan(*planPath)
+	if err != nil {
+		log.Fatalf("%s: %v", *planPath, err)
+	}
+	if *heldOut {
+		plan.Bases = plan.HeldOut
+	}
+	if err := run(plan, *oraclePath, *recordPath, *seed, *verbose); err != nil {
 		log.Fatalf("%s: %v", *planPath, err)
 	}
 }
 
-func run(planPath, oraclePath, recordPath string, seed uint64, verbose bool) error {
-	plan, err := readPlan(planPath)
-	if err != nil {
-		return err
+func run(plan *plan, oraclePath, recordPath string, seed uint64, verbose bool) error {
+	if len(plan.Bases) == 0 {
+		return errors.New("there is no object to edit")
 	}
 	oracle, err := startOracle(oraclePath)
 	if err != nil {

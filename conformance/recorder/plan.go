@@ -23,7 +23,10 @@ type plan struct {
 	Values map[string][]any `json:"values"`
 	// Entries are realistic keys for maps, each with its values.
 	Entries map[string]map[string][]any `json:"entries"`
-	Bases   []base                      `json:"bases"`
+	// Bases are the objects on whose edits the rules are mended.
+	Bases []base `json:"bases"`
+	// HeldOut are the objects that test the finished rules. One that shows a fault moves to Bases.
+	HeldOut []base `json:"heldOut"`
 }
 
 type base struct {

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/wI2L/jsondiff"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"poolwarden/conformance/oracles/protocol"
 )
@@ -19,13 +20,16 @@ type (
 		Seed uint64 `json:"seed"`
 	}
 	baseLine struct {
-		Base   string         `json:"base"`
-		Object map[string]any `json:"object"`
+		Base    string                     `json:"base"`
+		Object  map[string]any             `json:"object"`
+		Related *unstructured.Unstructured `json:"related,omitempty"`
 	}
 	editLine struct {
 		How   string         `json:"how"`
 		Patch jsondiff.Patch `json:"patch"`
 		protocol.Outcome
+		// Back is the outcome of undoing the edit, if that is allowed.
+		Back *protocol.Outcome `json:"back,omitempty"`
 	}
 )
 
@@ -111,14 +115,14 @@ func (t *trial) store() error {
 		return err
 	case answer.Refused != "":
 		return fmt.Errorf("refused: %s", answer.Refused)
-	case len(answer.Rolls)+len(answer.Partly) > 0:
+	case rolls(answer):
 		return fmt.Errorf("it rolls without an edit: %v", answer.Outcome)
 	}
 	if t.stored, err = decode(answer.Admitted); err != nil {
 		return err
 	}
 	t.seen = map[string]bool{string(answer.Admitted): true}
-	return t.write(baseLine{t.base.Name, t.stored})
+	return t.write(baseLine{t.base.Name, t.stored, t.base.Related})
 }
 
 func (t *trial) recordEdit(edit edit) error {
@@ -168,11 +172,36 @@ func (t *trial) record(how string, changes ...change) (refusal string, isNew boo
 	if err != nil {
 		return "", false, err
 	}
-	return "", true, t.write(editLine{how, patch, answer.Outcome})
+	back, err := t.undo(answer.Admitted)
+	if err != nil {
+		return "", false, err
+	}
+	return "", true, t.write(editLine{how, patch, answer.Outcome, back})
 }
 
-// update sends the changed object through the server and the oracle. Unless the answer is a
-// refusal, it holds the admitted object with its keys in order.
+// undo asks about the way from an edited object back to the base. It returns nil if that is
+// refused, or if the edited object would roll without any edit, as one with a past `rollout.after` does.
+func (t *trial) undo(admitted json.RawMessage) (*protocol.Outcome, error) {
+	edited, err := decode(admitted)
+	if err != nil {
+		return nil, err
+	}
+	back, err := t.ask(edited, t.stored)
+	if err != nil || back.Refused != "" {
+		return nil, err
+	}
+	unedited, err := t.ask(edited, edited)
+	if err != nil || unedited.Refused != "" || rolls(unedited) {
+		return nil, err
+	}
+	return &back.Outcome, nil
+}
+
+func rolls(answer protocol.Answer) bool {
+	return len(answer.Rolls)+len(answer.Partly) > 0
+}
+
+// update asks about the base with these changes.
 func (t *trial) update(changes ...change) (protocol.Answer, error) {
 	var edited any = t.stored
 	for _, change := range changes {
@@ -186,10 +215,16 @@ func (t *trial) update(changes ...change) (protocol.Answer, error) {
 		return protocol.Answer{}, err
 	}
 	t.server.complete(object)
-	if fault := t.server.validate(object, t.stored); fault != nil {
+	return t.ask(t.stored, object)
+}
+
+// ask sends an update through the server and the oracle. Unless the answer is a refusal, it holds
+// the admitted object with its keys in order.
+func (t *trial) ask(stored, object map[string]any) (protocol.Answer, error) {
+	if fault := t.server.validate(object, stored); fault != nil {
 		return protocol.Answer{Refused: fault.Error()}, nil
 	}
-	question := protocol.Question{Kind: t.base.Object.GetKind(), Old: encode(t.stored), New: encode(object)}
+	question := protocol.Question{Kind: t.base.Object.GetKind(), Old: encode(stored), New: encode(object)}
 	if t.base.Related != nil {
 		question.Related = encode(t.base.Related)
 	}

@@ -9,11 +9,13 @@ use serde_json::{Value, json};
 
 use crate::record::Edit;
 
-/// A way in which a forecast falls short. The first two are wrong, and the others only vague.
+/// A way in which a forecast falls short. The first two are wrong, and the others are known limits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Flaw {
     Missed,
     FalseWill,
+    /// Missed, unless the policy may look up the Cluster's class.
+    NeedsLookup,
     OnlyMay,
     FalseLikely,
     FalseMay,
@@ -24,6 +26,7 @@ impl Flaw {
         match self {
             Flaw::Missed => "missed",
             Flaw::FalseWill => "false-will",
+            Flaw::NeedsLookup => "needs-lookup",
             Flaw::OnlyMay => "only-may",
             Flaw::FalseLikely => "false-likely",
             Flaw::FalseMay => "false-may",
@@ -35,8 +38,12 @@ impl Flaw {
     }
 }
 
-/// What the policy forecasts for a person's update, without lookups.
-pub fn forecast(old: &Value, new: &Value, settings: &Settings) -> Result<Vec<ForecastEntry>> {
+/// What the policy forecasts for a person's update, in a cluster that holds the `related` object.
+pub fn forecast(
+    [old, new]: &[Value; 2],
+    related: Option<&Value>,
+    settings: &Settings,
+) -> Result<Vec<ForecastEntry>> {
     let (group, version) = (old["apiVersion"].as_str())
         .and_then(|api| api.split_once('/'))
         .context("the base has no API group")?;
@@ -51,7 +58,8 @@ pub fn forecast(old: &Value, new: &Value, settings: &Settings) -> Result<Vec<For
     })
     .to_string();
     let request = Request::parse(&text)?;
-    Ok(review(&request, settings, &mut Snapshot::default()).forecast)
+    let mut cluster = Snapshot::new(related.into_iter().cloned().collect());
+    Ok(review(&request, settings, &mut cluster).forecast)
 }
 
 /// A forecast of an effect that is not `visible` to the oracle is neither right nor wrong.

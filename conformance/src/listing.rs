@@ -45,7 +45,12 @@ pub fn write(
 fn write_case(out: &mut impl Write, case: &Disagreement<'_>) -> io::Result<()> {
     let Disagreement { base, edit, .. } = case;
     let (line, name, how) = (edit.line, &base.name, &edit.how);
-    writeln!(out, "    line {line}, {name}, {how}: {}", edit.patch)?;
+    let undone = if edit.is_undo { ", undone" } else { "" };
+    writeln!(
+        out,
+        "    line {line}, {name}, {how}{undone}: {}",
+        edit.patch
+    )?;
     let whole = (edit.rolls.iter()).map(|(pool, effect)| format!("{effect} {pool}"));
     let partial = (edit.partly.iter()).map(|(pool, effect)| format!("{effect} some of {pool}"));
     let forecast = case.forecast.iter().map(|entry| {

@@ -11,17 +11,19 @@ mod tests;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use poolwarden::Settings;
+use serde_json::json;
 
 use grade::Flaw;
 use listing::Listing;
 use pages::Pages;
-use record::Record;
+use record::{HELD_OUT, Record};
 use replay::Replay;
 
 /// Compares the forecast with upstream's recorded answers. Exits 1 if they disagree.
@@ -63,17 +65,15 @@ fn run(arguments: &Arguments) -> Result<bool> {
     }
     let mut records = BTreeMap::new();
     for system in &recorded {
-        if arguments.systems.is_empty() || arguments.systems.contains(system) {
+        let is_named =
+            |name: &String| [system, system.trim_end_matches(HELD_OUT)].contains(&&**name);
+        if arguments.systems.is_empty() || arguments.systems.iter().any(is_named) {
             let path = arguments.records.join(format!("{system}.jsonl"));
             let record = Record::read(&path).with_context(|| path.display().to_string())?;
             records.insert(system.as_str(), record);
         }
     }
-    let mut replays = BTreeMap::new();
-    for (&system, record) in &records {
-        let replay = Replay::of(record, &Settings::default());
-        replays.insert(system, replay.with_context(|| system.to_owned())?);
-    }
+    let replays = replay_all(&records)?;
     if let Some(pages) = arguments.pages {
         return pages.apply(&replays).map(|()| true);
     }
@@ -81,6 +81,19 @@ fn run(arguments: &Arguments) -> Result<bool> {
         report(system, replay, &arguments.listing)?;
     }
     Ok(replays.values().all(|replay| replay.failures().is_empty()))
+}
+
+fn replay_all<'r>(records: &'r BTreeMap<&str, Record>) -> Result<BTreeMap<&'r str, Replay<'r>>> {
+    thread::scope(|scope| {
+        let start = |record| scope.spawn(move || Replay::of(record, json!({})));
+        let running: Vec<_> = records.values().map(start).collect();
+        let mut replays = BTreeMap::new();
+        for (&system, thread) in records.keys().zip(running) {
+            let replay = thread.join().unwrap_or_else(|cause| resume_unwind(cause));
+            replays.insert(system, replay.with_context(|| system.to_owned())?);
+        }
+        Ok(replays)
+    })
 }
 
 fn systems_in(folder: &Path) -> io::Result<Vec<String>> {
@@ -102,6 +115,9 @@ fn report(system: &str, replay: &Replay<'_>, listing: &Listing) -> io::Result<()
     }
     let [likely, may] = [Flaw::FalseLikely, Flaw::FalseMay].map(|flaw| replay.count(flaw));
     writeln!(out, "  forecast but not rolled: likely={likely} may={may}")?;
+    if let missed @ 1.. = replay.count(Flaw::NeedsLookup) {
+        writeln!(out, "  missed without the ClusterClass lookup: {missed}")?;
+    }
     listing::write(out, &replay.disagreements, listing)?;
     for failure in replay.failures() {
         writeln!(out, "  FAILED: {failure}")?;

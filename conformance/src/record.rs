@@ -9,6 +9,9 @@ use json_patch::Patch;
 use serde::Deserialize;
 use serde_json::Value;
 
+/// Ends the name of a record whose edits the rules were not corrected on.
+pub const HELD_OUT: &str = ".held-out";
+
 /// Pool names, each with its effect as the forecast spells it.
 pub type Effects = BTreeMap<String, String>;
 
@@ -30,6 +33,8 @@ pub struct Base {
     #[serde(rename = "base")]
     pub name: String,
     pub object: Value,
+    /// Another object that upstream's answers depend on, such as a Cluster's class.
+    pub related: Option<Value>,
     #[serde(skip)]
     pub edits: Vec<Edit>,
 }
@@ -47,6 +52,18 @@ pub struct Edit {
     /// Some possible members of these pools are affected, and others are not.
     #[serde(default)]
     pub partly: Effects,
+    /// Whether it leads from the patched object back to the base.
+    #[serde(skip)]
+    pub is_undo: bool,
+    /// A line that has this stands for two edits: the patch, and undoing it.
+    back: Option<Outcome>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Outcome {
+    rolls: Effects,
+    partly: Effects,
 }
 
 impl Record {
@@ -72,24 +89,44 @@ impl Record {
             self.bases.push(serde_json::from_value(value)?);
         } else {
             let base = self.bases.last_mut().context("an edit has no base")?;
-            let edit = serde_json::from_value(value)?;
-            base.edits.push(Edit { line, ..edit });
+            let mut edit: Edit = serde_json::from_value(value)?;
+            edit.line = line;
+            let undo = edit.back.take().map(|Outcome { rolls, partly }| Edit {
+                line,
+                how: edit.how.clone(),
+                patch: edit.patch.clone(),
+                rolls,
+                partly,
+                is_undo: true,
+                back: None,
+            });
+            base.edits.push(edit);
+            base.edits.extend(undo);
         }
         Ok(())
     }
 }
 
 impl Base {
-    pub fn after(&self, edit: &Edit) -> Result<Value> {
-        let mut object = self.object.clone();
-        json_patch::patch(&mut object, &edit.patch)?;
-        Ok(object)
+    pub fn class(&self) -> Option<&Value> {
+        (self.related.as_ref()).filter(|related| related["kind"] == "ClusterClass")
+    }
+
+    /// The old and the new object of an edit.
+    pub fn sides(&self, edit: &Edit) -> Result<[Value; 2]> {
+        let (base, mut patched) = (self.object.clone(), self.object.clone());
+        json_patch::patch(&mut patched, &edit.patch)?;
+        Ok(if edit.is_undo {
+            [patched, base]
+        } else {
+            [base, patched]
+        })
     }
 
     /// The number of edits is a claim, so none may be counted twice.
     fn check_distinct(&self) -> Result<()> {
         let mut seen = BTreeSet::new();
-        for edit in &self.edits {
+        for edit in self.edits.iter().filter(|edit| !edit.is_undo) {
             let is_new = !edit.patch.is_empty() && seen.insert(edit.patch.to_string());
             ensure!(is_new, "line {} is empty or a repeat", edit.line);
         }

@@ -4,8 +4,9 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 use poolwarden::{ForecastEntry, Settings};
+use serde_json::{Value, json};
 
-use crate::grade::{Flaw, flaws, forecast};
+use crate::grade::{self, Flaw, forecast};
 use crate::record::{Base, Edit, Record};
 
 const FEWEST_EDITS: usize = 1000;
@@ -28,8 +29,24 @@ pub struct Replay<'r> {
     pub disagreements: Vec<Disagreement<'r>>,
 }
 
+/// The settings under test, and the same with the lookup of a Cluster's class.
+struct Policies {
+    plain: Settings,
+    with_class: Settings,
+}
+
+impl Policies {
+    fn new(mut settings: Value) -> Result<Self> {
+        let plain = Settings::parse(&settings.to_string())?;
+        settings["lookups"] = json!(["clusterclasses.cluster.x-k8s.io"]);
+        let with_class = Settings::parse(&settings.to_string())?;
+        Ok(Self { plain, with_class })
+    }
+}
+
 impl<'r> Replay<'r> {
-    pub fn of(record: &'r Record, settings: &Settings) -> Result<Self> {
+    pub fn of(record: &'r Record, settings: Value) -> Result<Self> {
+        let policies = Policies::new(settings)?;
         let mut replay = Self {
             record,
             edits: 0,
@@ -39,18 +56,28 @@ impl<'r> Replay<'r> {
         };
         for base in &record.bases {
             for edit in &base.edits {
-                let added = replay.add(base, edit, settings);
+                let added = replay.add(base, edit, &policies);
                 added.with_context(|| format!("line {}", edit.line))?;
             }
         }
         Ok(replay)
     }
 
-    fn add(&mut self, base: &'r Base, edit: &'r Edit, settings: &Settings) -> Result<()> {
-        let forecast = forecast(&base.object, &base.after(edit)?, settings)?;
-        let flaws = flaws(edit, &forecast, &self.record.header.effects);
+    fn add(&mut self, base: &'r Base, edit: &'r Edit, policies: &Policies) -> Result<()> {
+        let (sides, visible) = (base.sides(edit)?, &self.record.header.effects);
+        let mut entries = forecast(&sides, None, &policies.plain)?;
+        let mut flaws = grade::flaws(edit, &entries, visible);
+        if let Some(class) = base.class() {
+            entries = forecast(&sides, Some(class), &policies.with_class)?;
+            let informed = grade::flaws(edit, &entries, visible);
+            // The lookup can excuse a miss, but every other flaw counts with and without it.
+            if flaws.remove(&Flaw::Missed) && !informed.contains(&Flaw::Missed) {
+                flaws.insert(Flaw::NeedsLookup);
+            }
+            flaws.extend(informed);
+        }
         let rolls = !edit.rolls.is_empty() || !edit.partly.is_empty();
-        let is_firm = !flaws.contains(&Flaw::Missed) && !flaws.contains(&Flaw::OnlyMay);
+        let is_firm = flaws.is_disjoint(&[Flaw::Missed, Flaw::NeedsLookup, Flaw::OnlyMay].into());
         self.edits += 1;
         self.rolled += usize::from(rolls);
         self.firm += usize::from(rolls && is_firm);
@@ -59,7 +86,7 @@ impl<'r> Replay<'r> {
                 flaw,
                 base,
                 edit,
-                forecast: forecast.clone(),
+                forecast: entries.clone(),
             });
         }
         Ok(())

@@ -3,13 +3,15 @@
 
 use std::path::Path;
 
-use poolwarden::Settings;
 use serde_json::{Value, json};
 
+use crate::grade::Flaw;
 use crate::record::Record;
 use crate::replay::Replay;
 
 const CONTRADICTS: &str = "the forecast contradicts upstream";
+/// The edits of MachineDeployments alone are too few for a record.
+const SHORT: &str = "the record has fewer than 1000 edits";
 
 fn rows() -> Vec<Value> {
     let row = |path: &str, certainty: &str| json!({"path": path, "form": [], "effect": "replace", "certainty": certainty});
@@ -22,9 +24,12 @@ fn rows() -> Vec<Value> {
     ]
 }
 
-fn record() -> Record {
+/// The part of Cluster API's record that is about one kind.
+fn record(kind: &str) -> Record {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("records/cluster-api.jsonl");
-    Record::read(&path).unwrap()
+    let mut record = Record::read(&path).unwrap();
+    record.bases.retain(|base| base.object["kind"] == kind);
+    record
 }
 
 fn failures(record: &Record, rows: &[Value]) -> Vec<String> {
@@ -35,18 +40,21 @@ fn failures(record: &Record, rows: &[Value]) -> Vec<String> {
         "versions": ["v1beta2"],
         "pools": [{"name": "machines", "inputs": rows}],
     }]});
-    let settings = Settings::parse(&settings.to_string()).unwrap();
-    Replay::of(record, &settings).unwrap().failures()
+    Replay::of(record, settings).unwrap().failures()
 }
 
 #[test]
 fn the_replay_fails_when_any_row_is_taken_out() {
-    let record = record();
-    assert_eq!(failures(&record, &rows()), [""; 0]);
+    let record = record("MachineDeployment");
+    assert_eq!(failures(&record, &rows()), [SHORT]);
     for position in 0..rows().len() {
         let mut rows = rows();
         let row = rows.remove(position);
-        assert_eq!(failures(&record, &rows), [CONTRADICTS], "without {row}");
+        assert_eq!(
+            failures(&record, &rows),
+            [CONTRADICTS, SHORT],
+            "without {row}"
+        );
     }
 }
 
@@ -54,17 +62,31 @@ fn the_replay_fails_when_any_row_is_taken_out() {
 fn the_replay_fails_on_a_row_that_does_not_roll() {
     let mut rows = rows();
     rows.push(json!({"path": "spec.template.spec.minReadySeconds", "effect": "replace"}));
-    assert_eq!(failures(&record(), &rows), [CONTRADICTS]);
+    assert_eq!(
+        failures(&record("MachineDeployment"), &rows),
+        [CONTRADICTS, SHORT]
+    );
 }
 
 #[test]
-fn the_replay_fails_on_hedging_and_on_a_short_record() {
-    let mut record = record();
-    (record.bases).retain(|base| base.object["kind"] == "MachineDeployment");
+fn the_replay_fails_on_hedging() {
+    let record = record("MachineDeployment");
     let hedge = json!({"path": "spec", "form": [], "effect": "replace", "certainty": "may"});
-    let expected = [
-        "over 20% of the rollouts are only `may`",
-        "the record has fewer than 1000 edits",
-    ];
+    let expected = ["over 20% of the rollouts are only `may`", SHORT];
     assert_eq!(failures(&record, &[hedge]), expected);
+}
+
+#[test]
+fn only_the_class_that_upstream_used_excuses_a_miss() {
+    let mut record = record("Cluster");
+    let counts = |record: &Record| {
+        let replay = Replay::of(record, json!({})).unwrap();
+        [Flaw::Missed, Flaw::NeedsLookup].map(|flaw| replay.count(flaw))
+    };
+    let [missed, excused] = counts(&record);
+    assert!(missed == 0 && excused > 0, "{missed} and {excused}");
+    for class in record.bases.iter_mut().flat_map(|base| &mut base.related) {
+        class["spec"]["patches"] = json!([]);
+    }
+    assert_eq!(counts(&record), [excused, 0]);
 }

@@ -11,7 +11,9 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/feature"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -34,6 +36,7 @@ var (
 
 func main() {
 	log.SetLogger(logr.Discard())
+	utilruntime.Must(feature.MutableGates.Set("ClusterTopology=true,KubeadmBootstrapFormatIgnition=true"))
 	deciders := map[string]func(protocol.Question) (protocol.Outcome, error){
 		"MachineDeployment":   decideDeployment,
 		"KubeadmControlPlane": decideControlPlane,

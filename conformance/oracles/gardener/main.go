@@ -1,5 +1,6 @@
 // The Gardener oracle admits a Shoot as gardener-apiserver does, and compares each worker pool's
-// node-agent key or, for an in-place pool, its status hash.
+// node-agent key or, for an in-place pool, its status hash. On OpenStack it compares the machine
+// class that the provider extension makes from that key.
 package main
 
 import (
@@ -32,8 +33,8 @@ func main() {
 	features.RegisterFeatureGates()
 	protocol.Serve(protocol.Greeting{
 		Provenance: protocol.Provenance{
-			Upstream: protocol.Versions("github.com/gardener/gardener"),
-			Calls:    []string{"operatingsystemconfig.Key", "CalculateWorkerPoolHashForInPlaceUpdate"},
+			Upstream: protocol.Versions("github.com/gardener/gardener", "github.com/gardener/gardener-extension-provider-openstack"),
+			Calls:    []string{"operatingsystemconfig.Key", "CalculateWorkerPoolHashForInPlaceUpdate", "WorkerDelegate.GenerateMachineDeployments"},
 			Effects:  []string{protocol.Replace, protocol.InPlace},
 		},
 		CRDs: []string{shootCRD()},
@@ -52,6 +53,11 @@ func decide(question protocol.Question) (protocol.Answer, error) {
 	}
 	if faults := validation.ValidateShootUpdate(internalAfter, internalBefore); len(faults) > 0 {
 		return protocol.Answer{}, faults.ToAggregate()
+	}
+	if after.Spec.Provider.Type == openstack {
+		if err := validateOnOpenStack(internalBefore, internalAfter); err != nil {
+			return protocol.Answer{}, err
+		}
 	}
 	hashesBefore, errBefore := poolHashes(before)
 	hashesAfter, errAfter := poolHashes(after)
@@ -72,6 +78,9 @@ func decide(question protocol.Question) (protocol.Answer, error) {
 
 // admit applies the server's defaults to the Shoot, and returns it in the form that is validated.
 func admit(shoot *v1beta1.Shoot) (*core.Shoot, error) {
+	if shoot.Spec.Maintenance == nil || shoot.Spec.Maintenance.TimeWindow == nil {
+		return nil, errors.New("the server would pick a maintenance window at random, and a record must be repeatable")
+	}
 	scheme.Default(shoot)
 	internal := &core.Shoot{}
 	if err := scheme.Convert(shoot, internal, nil); err != nil {
@@ -123,5 +132,9 @@ func poolHash(shoot *v1beta1.Shoot, worker *v1beta1.Worker, controlPlaneVersion 
 		rotation = credentials.Rotation
 	}
 	hasLocalDNS := helper.IsNodeLocalDNSEnabled(shoot.Spec.SystemComponents)
-	return operatingsystemconfig.Key(version, rotation, worker, hasLocalDNS, kubelet, shoot.Spec.Kubernetes.KubeProxy), nil
+	key := operatingsystemconfig.Key(version, rotation, worker, hasLocalDNS, kubelet, shoot.Spec.Kubernetes.KubeProxy)
+	if shoot.Spec.Provider.Type == openstack {
+		return openStackClass(shoot, worker, key)
+	}
+	return key, nil
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	awsv1 "github.com/aws/karpenter-provider-aws/pkg/apis/v1"
 	corev1 "k8s.io/api/core/v1"
 	karpenterv1 "sigs.k8s.io/karpenter/pkg/apis/v1"
@@ -18,6 +20,7 @@ func sampleMachines() []map[string]string {
 	}
 	var machines []map[string]string
 	for _, machine := range types {
+		family, size, _ := strings.Cut(machine.name, ".")
 		for _, zone := range []string{"eu-west-1a", "eu-west-1b"} {
 			for _, capacity := range []string{karpenterv1.CapacityTypeSpot, karpenterv1.CapacityTypeOnDemand} {
 				machines = append(machines, map[string]string{
@@ -29,6 +32,8 @@ func sampleMachines() []map[string]string {
 					karpenterv1.CapacityTypeLabelKey: capacity,
 					awsv1.LabelInstanceCategory:      machine.category,
 					awsv1.LabelInstanceGeneration:    machine.generation,
+					awsv1.LabelInstanceFamily:        family,
+					awsv1.LabelInstanceSize:          size,
 					awsv1.LabelInstanceCPU:           machine.cpus,
 				})
 			}
