@@ -94,7 +94,7 @@ impl Sort {
         });
         match self.list {
             Some(list) => NULL.with(&["workers", list], Json::list([part])),
-            None => Json::single("controlPlane", part),
+            None => Json::single("controlPlane", part.unless_empty()),
         }
     }
 }
