@@ -1,12 +1,12 @@
 # Written by `make generate`. Do not edit.
 questions:
-- description: An update that replaces, updates in place or removes at least this many runners or nodes needs approval.
+- description: A change that affects at least this many runners or nodes needs approval. The default is 10.
   group: Settings
   label: Approval threshold
   type: int
   variable: approval.minAffected
 - default: []
-  description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io, clusters.cluster.x-k8s.io.'
+  description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io, clusters.cluster.x-k8s.io, clusterclasses.cluster.x-k8s.io, machinedeployments.cluster.x-k8s.io, machinesets.cluster.x-k8s.io, machinepools.cluster.x-k8s.io, kubeadmcontrolplanes.controlplane.cluster.x-k8s.io, ec2nodeclasses.karpenter.k8s.aws, aksnodeclasses.karpenter.azure.com, runnerdeployments.actions.summerwind.dev, runnerreplicasets.actions.summerwind.dev, runnersets.actions.summerwind.dev, shoots.core.gardener.cloud.'
   group: Settings
   label: Lookups
   type: array[
@@ -206,7 +206,7 @@ questions:
   type: enum
   variable: rules.in-place-immutable
 - default: warn
-  description: Finds a new reference to a Secret or HostedCluster that is missing or unusable.
+  description: Finds a new reference to a missing or unusable object, and the deletion of one in use.
   group: Rules
   label: missing-reference
   options:

@@ -20,6 +20,8 @@ struct SystemSpec {
     #[serde(default)]
     controllers: Vec<String>,
     #[serde(default)]
+    controller_accounts: Vec<String>,
+    #[serde(default)]
     lookups: Vec<String>,
     /// For each of `lookups` that is listed, the field masks.
     #[serde(default)]
@@ -74,10 +76,11 @@ fn system(folder: &Path, spec: &SystemSpec) -> Result<String, String> {
     let masks = masks.map(|(word, fields)| Ok(format!("({}, &{fields:?})", resource(word)?)));
     let kinds = spec.kinds.iter().map(|entry| kind(folder, entry));
     Ok(format!(
-        "&System {{ id: {:?}, title: {:?}, controllers: &{:?}, lookups: &[{}], listed_fields: &[{}], kinds: &[{}] }}",
+        "&System {{ id: {:?}, title: {:?}, controllers: &{:?}, controller_accounts: &{:?}, lookups: &[{}], listed_fields: &[{}], kinds: &[{}] }}",
         spec.id,
         spec.title,
         spec.controllers,
+        spec.controller_accounts,
         lookups.collect::<Result<Vec<_>, String>>()?.join(", "),
         masks.collect::<Result<Vec<_>, String>>()?.join(", "),
         kinds.collect::<Result<Vec<_>, String>>()?.join(",\n"),

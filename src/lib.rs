@@ -62,6 +62,6 @@ pub use kube::request::{InvalidRequest, Request};
 pub use outcome::config_checks::ConfigCheck;
 pub use outcome::forecast::{Certainty, Effect, ForecastEntry};
 pub use outcome::rules::{Action, Rule};
-pub use outcome::verdict::{Finding, Verdict};
+pub use outcome::verdict::{Finding, Passage, Verdict};
 pub use review::review;
 pub use settings::{InvalidSettings, Settings};

@@ -238,7 +238,7 @@ fn a_node_pool_with_an_owner_is_gated_and_so_is_gitops() {
 }
 
 #[test]
-fn controllers_workers_and_hibernation_are_not_gated() {
+fn controllers_workers_and_restarts_are_not_gated() {
     let person = "dev@example.com";
     for (base, change, user) in [
         (
@@ -251,7 +251,6 @@ fn controllers_workers_and_hibernation_are_not_gated() {
             json!({TYPE: "a"}),
             "gardener.cloud:system:seed:eu1",
         ),
-        ("shoot", json!({"spec.hibernation.enabled": true}), person),
         (
             "shoot",
             json!({"spec.kubernetes.version": "1.32.9"}),

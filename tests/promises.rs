@@ -71,7 +71,7 @@ fn promise_2_deletions_subresources_and_unknown_kinds_pass() {
 
         assert!(
             Case::delete(&old)
-                .with_settings(strictest())
+                .with_settings(edited(&strictest(), &json!({"approval": null})))
                 .review()
                 .allowed()
         );

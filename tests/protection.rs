@@ -86,7 +86,7 @@ fn each_word_of_covers_gates_its_own_change_and_no_other() {
     for (word, case) in &changes {
         assert_eq!(
             passes(case.clone().with_settings(approval(json!({})))),
-            *word != "rollout"
+            *word == "restart"
         );
         for (cover, _) in &changes {
             let mut case = case
@@ -151,6 +151,8 @@ fn a_scale_down_counts_by_its_difference_and_cannot_ride_along() {
 fn an_orphaning_deletion_is_only_a_may() {
     let mut case = Case::delete(&pool());
     case.request["options"] = json!({"propagationPolicy": "Orphan"});
+    assert_eq!(summary(&case.review().forecast), "nodes remove may 12");
+    case.request["options"] = json!({"orphanDependents": true});
     assert_eq!(summary(&case.review().forecast), "nodes remove may 12");
 }
 
@@ -272,7 +274,7 @@ fn the_printed_value_keeps_recent_approvals_and_repeats_nothing_else() {
         let plain = edited(&states[to], &json!({TOKENS: null}));
         passes(Case::update(&states[20], &plain).with_settings(settings.clone()))
     };
-    assert!((10..20).all(rolls_back) && !rolls_back(0));
+    assert!(rolls_back(19) && !(0..19).any(rolls_back));
 }
 
 #[test]
@@ -330,16 +332,14 @@ fn an_object_past_a_limit_can_be_scaled_and_hibernated() {
         ("fleet", json!({"spec.asleep": true}), "hibernate"),
     ] {
         let old = object(base, json!({"spec.future": deep}));
+        let of_rollouts = approval(json!({"covers": ["rollout"]}));
         assert!(
-            passes(update(&old, change.clone(), &approval(json!({})))),
+            passes(update(&old, change.clone(), &of_rollouts)),
             "{change}"
         );
         let mut with_more = change.clone();
         with_more["spec.other"] = json!(1);
-        assert!(
-            !passes(update(&old, with_more, &approval(json!({})))),
-            "{change}"
-        );
+        assert!(!passes(update(&old, with_more, &of_rollouts)), "{change}");
         let covered = update(&old, change, &approval(json!({"covers": [cover]})));
         assert!(!passes(covered.clone()));
         assert_eq!(

@@ -79,7 +79,7 @@ fn invalid_settings_name_the_cause() {
         ),
         (
             r#"{"approval": {"min": 3}}"#,
-            r#"approval: unknown key "min"; did you mean "minAffected"? | approval.minAffected must be 1 or more"#,
+            r#"approval: unknown key "min"; did you mean "minAffected"?"#,
         ),
         (
             r#"{"lookups": ["Secret"]}"#,

@@ -46,7 +46,7 @@ fn judge(request: &Value, written: &Value) {
     }
     let cluster = &mut Snapshot::default();
     let verdict = promises::check(request, written, cluster);
-    if let Some(token) = &verdict.approval_token {
+    if let Some(token) = &verdict.approval_annotation {
         gate::the_token_approves(request, written, token, cluster);
     }
     status_moves_no_hash(&request["object"], &settings);

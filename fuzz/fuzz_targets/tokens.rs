@@ -32,21 +32,21 @@ fuzz_target!(init: seed("tokens", seeds()), |bytes: &[u8]| {
 fn seeds() -> impl Iterator<Item = String> {
     let choices = (0..u8::MAX).map(char::from).filter(char::is_ascii);
     let texts = choices.zip(DENIED.iter());
-    texts.map(|(choice, (_, token, _))| format!("{choice}0123456789abcdef, {token}"))
+    texts.map(|(choice, (_, _, printed))| format!("{choice}0123456789abcdef, {printed}"))
 }
 
 fn only_a_printed_token_opens(case: &Case, token: &str, printed: &str, text: &str) {
     let verdict = annotated(case, text).review();
     let is_listed = |token| text.split(',').any(|item| item.trim() == token);
     if gate::is_shut(&verdict) {
-        assert!(!is_listed(token), "{text:?} holds {token}");
+        assert!(text.trim() != printed, "{printed} does not open the gate");
     } else {
         assert!(printed.split(',').any(is_listed), "{text:?} for {printed}");
     }
     let now = verdict.approval_token.as_deref();
     assert_eq!(now, Some(token), "the annotation moves the token");
 
-    let verdict = annotated(case, &format!("{text},{token}")).review();
+    let verdict = annotated(case, &format!("{text},{printed}")).review();
     assert!(!gate::is_shut(&verdict), "{text:?} hides the token");
 }
 

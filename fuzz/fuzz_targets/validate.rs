@@ -50,7 +50,7 @@ fn keeps_promises(payload: &Value) {
     if request["operation"] == "UPDATE" && verdict.rollout_hash.is_some() {
         a_new_hash_is_forecast(request);
     }
-    if let Some(token) = &verdict.approval_token {
+    if let Some(token) = &verdict.approval_annotation {
         gate::the_token_approves(request, settings, token, cluster);
     }
 }

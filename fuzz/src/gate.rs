@@ -5,7 +5,7 @@ use poolwarden::{Action, Rule, Verdict, keys};
 use poolwarden_testkit::review;
 use serde_json::{Value, json};
 
-/// The token that a denial prints opens the gate for that change.
+/// The value that a denial prints opens the gate for that change.
 pub fn the_token_approves(request: &Value, settings: &Value, token: &str, cluster: &mut Snapshot) {
     // Under these it also matters who added the token.
     let asks_who =
@@ -15,6 +15,8 @@ pub fn the_token_approves(request: &Value, settings: &Value, token: &str, cluste
     }
     let mut approved = request.clone();
     let side = match request["operation"].as_str() {
+        // A Scale has no annotations of its own.
+        _ if request["subResource"] == "scale" => return,
         Some("DELETE") => "/oldObject/metadata",
         _ => "/object/metadata",
     };

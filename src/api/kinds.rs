@@ -4,6 +4,7 @@ use crate::base::held::Text;
 use crate::describe::format::model::{Description, FactId, Test};
 use crate::kube::selector::Label;
 use crate::review::catalog::{self, KnownKind};
+use crate::review::scale::scaled_pool;
 use crate::settings::Settings;
 use crate::systems::registry::System;
 
@@ -37,6 +38,8 @@ pub struct KindInfo<'s> {
     pub owns_members: bool,
     /// Whether a DELETE of its objects is judged.
     pub judges_deletion: bool,
+    /// Whether its CRD could have a `scale` subresource, which is then judged.
+    pub may_have_scale: bool,
     /// The top-level keys, besides `metadata`, in which a requester can change a pool.
     pub sections: Vec<&'s str>,
     /// Whether it has no `spec`, so that every top-level key but `status` can change a pool.
@@ -64,7 +67,10 @@ impl<'s> KindInfo<'s> {
             is_declared: kind.system.is_none(),
             has_pools: !description.pools.is_empty(),
             owns_members: description.owns_members && kind.labels.is_empty(),
-            judges_deletion: !description.pools.is_empty() || kind.checks.deletion.is_some(),
+            judges_deletion: !description.pools.is_empty()
+                || kind.checks.deletion.is_some()
+                || kind.checks.gate.needed_by.is_some(),
+            may_have_scale: scaled_pool(description).is_some() || kind.system.is_none(),
             sections: description.configuration_sections().collect(),
             reads_top_level: description.reads_top_level,
             finalizers: description

@@ -37,7 +37,10 @@ pub fn validate(payload: &[u8], lookups: &mut dyn Lookups) -> Vec<u8> {
         Ok(request) => request,
         Err(InvalidRequest(problem)) => return unreadable(&problem, payload.get("settings")),
     };
-    let (settings, invalid) = Settings::read(payload.get("settings"), Some(request.group_kind()));
+    // These two are about objects of another kind than their own.
+    let needs_all_kinds = request.is_scale() || request.deletes_namespace();
+    let only = (!needs_all_kinds).then(|| request.group_kind());
+    let (settings, invalid) = Settings::read(payload.get("settings"), only);
     let mut verdict = review(&request, &settings, lookups);
     if let Some(invalid) = invalid {
         let defaults = Policy::default();
@@ -65,14 +68,15 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
 
 fn unreadable(problem: &str, settings: &Json<'_>) -> Vec<u8> {
     let (settings, _) = Settings::read(settings, None);
-    let policy = settings.strictest_policy();
-    let mut report = Report::new(policy);
+    let policy = settings.policy_in(None);
+    let mut report = Report::new(&policy);
     let message = format!("{problem}, so poolwarden checked nothing");
     report.add(Note::new(Rule::MalformedObject, "", message));
     if policy.freeze_message().is_some() {
         let message = format!("{problem}, so this could be a rollout during a freeze");
         report.add(Note::new(Rule::Freeze, "", message));
-    } else if policy.approval_threshold().is_some() {
+    }
+    if policy.approval_threshold().is_some() && !report.denies() {
         let message = format!("{problem}, so this could be a rollout that needs approval");
         report.add(Note::new(Rule::RolloutApproval, "", message));
     }
@@ -104,7 +108,7 @@ fn reply(verdict: &Verdict, is_audit: bool) -> Vec<u8> {
         .or_else(|| verdict.complaints().filter(|_| is_audit));
     let reply = Reply {
         accepted: verdict.allowed(),
-        audit_annotations: AuditAnnotations::of(&verdict.forecast),
+        audit_annotations: AuditAnnotations::of(&verdict.forecast, verdict.passage.as_ref()),
         message: message.unwrap_or_default(),
         warnings,
     };

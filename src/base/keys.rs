@@ -14,6 +14,8 @@ pub const WATCH: &str = "poolwarden.io/watch";
 pub const ALLOW_FINALIZER_REMOVAL: &str = "poolwarden.io/allow-finalizer-removal";
 /// Annotation: who added each approval token. Only the policy writes it.
 pub const APPROVED_BY: &str = "poolwarden.io/approved-by";
+/// Annotation: how often each one-off operation has run with approval. Only the policy writes it.
+pub const OPERATIONS: &str = "poolwarden.io/operations";
 /// Annotation `"true"`: the object cannot be deleted.
 pub const PROTECT: &str = "poolwarden.io/protect";
 /// Annotation: which of the settings' `defaults` were filled into a runner pool.

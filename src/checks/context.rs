@@ -45,9 +45,9 @@ impl<'a> Context<'a> {
     /// The command that sets an annotation of the object with `key=value`, or removes it with `key-`.
     pub fn annotate_command(self, argument: &str) -> String {
         let (kind, object) = (self.kind.description, self.write.new);
-        let (plural, group, name) = (&kind.plural, &kind.group, shell_word(object.name()));
-        let mut command =
-            format!("kubectl annotate --overwrite {plural}.{group} {name} {argument}");
+        let resource = format!("{}.{}", kind.plural, kind.group);
+        let (resource, name) = (resource.trim_end_matches('.'), shell_word(object.name()));
+        let mut command = format!("kubectl annotate --overwrite {resource} {name} {argument}");
         if !object.namespace().is_empty() {
             command += &format!(" -n {}", shell_word(object.namespace()));
         }

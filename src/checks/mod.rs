@@ -8,6 +8,7 @@ pub mod context;
 pub mod credentials;
 pub mod faults;
 pub mod finalizers;
+pub mod gate;
 pub mod kubelet;
 pub mod mistakes;
 pub mod pod;
@@ -25,6 +26,7 @@ use crate::outcome::rules::Rule;
 use crate::rollout::compare::Rollout;
 use context::{Context, Listing};
 use faults::Faults;
+use gate::GateChecks;
 
 /// A kind's code. `system.yaml` names one of these for each kind that has any.
 pub struct Checks {
@@ -49,6 +51,7 @@ pub struct Checks {
     /// Whether a tool has copied this object to another cluster, and is now clearing it away here.
     /// Such a tool runs as a person, and a denial would leave the move half done.
     pub is_being_moved: fn(&Object<'_>) -> bool,
+    pub gate: GateChecks,
 }
 
 impl Checks {
@@ -62,6 +65,7 @@ impl Checks {
         recovery_steps: |_| Vec::new(),
         must_be_created: |_| false,
         is_being_moved: |_| false,
+        gate: GateChecks::NONE,
     };
 }
 

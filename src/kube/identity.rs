@@ -27,15 +27,22 @@ pub fn is_garbage_collector(username: &str) -> bool {
         username,
         "system:serviceaccount:kube-system:generic-garbage-collector"
             | "system:serviceaccount:kube-system:namespace-controller"
-            | "system:kube-controller-manager"
-    )
+    ) || is_controller_manager(username)
 }
 
-/// Whether it is a ServiceAccount with the usual name of an autoscaler. Those run in many
-/// namespaces. A false claim gains nothing that the `scale` subresource does not give.
+/// Kubernetes' own controllers have this name unless each has a ServiceAccount.
+pub fn is_controller_manager(username: &str) -> bool {
+    username == "system:kube-controller-manager"
+}
+
+/// The name of a ServiceAccount, without its namespace.
+pub fn account_name(username: &str) -> Option<&str> {
+    let account = username.strip_prefix("system:serviceaccount:")?;
+    account.split_once(':').map(|(_, name)| name)
+}
+
+/// Whether it is a ServiceAccount with the usual name of an autoscaler, in any namespace.
 pub fn is_autoscaler(username: &str) -> bool {
-    let account = username
-        .strip_prefix("system:serviceaccount:")
-        .and_then(|rest| rest.split_once(':'));
-    account.is_some_and(|(_, name)| name.contains("autoscaler") || name == "keda-operator")
+    account_name(username)
+        .is_some_and(|name| name.contains("autoscaler") || name == "keda-operator")
 }

@@ -43,6 +43,17 @@ pub fn kind_covers(described: &str, kind: &str) -> bool {
 pub struct Request<'a> {
     json: Json<'a>,
     pub(crate) is_strict: bool,
+    pub(crate) route: Route,
+}
+
+/// How the requester came to ask for a write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    Direct,
+    /// Through the object's `scale` subresource.
+    Scale,
+    /// By deleting another object, which this one needs.
+    NeededObject,
 }
 
 /// Why a text is no AdmissionRequest. It never quotes the text.
@@ -67,6 +78,7 @@ impl<'a> Request<'a> {
             None => Ok(Request {
                 json: request,
                 is_strict: false,
+                route: Route::Direct,
             }),
         }
     }
@@ -80,6 +92,14 @@ impl<'a> Request<'a> {
             is_strict: true,
             ..self
         }
+    }
+
+    pub(crate) fn by_route(self, route: Route) -> Self {
+        Request { route, ..self }
+    }
+
+    pub(crate) fn json(&self) -> &Json<'a> {
+        &self.json
     }
 
     pub(crate) fn at(&self, path: &str) -> &Json<'a> {
@@ -126,7 +146,17 @@ impl<'a> Request<'a> {
             || options.get("orphanDependents").opened().is_true()
     }
 
-    /// A CREATE, UPDATE or DELETE of the main resource. Nothing else is ever judged.
+    /// An UPDATE of the `scale` subresource. Its kind is Scale, and its resource the parent's.
+    pub(crate) fn is_scale(&self) -> bool {
+        self.at("subResource").text() == "scale" && self.is_update()
+    }
+
+    pub(crate) fn deletes_namespace(&self) -> bool {
+        let GroupKind { group, kind } = self.group_kind();
+        kind == "Namespace" && group.is_empty() && self.is_delete() && self.is_judged()
+    }
+
+    /// A CREATE, UPDATE or DELETE of the main resource.
     pub(crate) fn is_judged(&self) -> bool {
         matches!(self.at("operation").text(), "CREATE" | "UPDATE" | "DELETE")
             && self.at("subResource").text().is_empty()

@@ -7,6 +7,14 @@ use crate::kube::identity;
 use crate::kube::request::Request;
 use crate::kube::resource::Resource;
 
+/// Everything that takes members away. A restart does not.
+const DEFAULT_COVERS: [Cover; 4] = [
+    Cover::Rollout,
+    Cover::ScaleDown,
+    Cover::Hibernate,
+    Cover::Delete,
+];
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Policy {
     /// The first entry for a rule counts.
@@ -14,7 +22,7 @@ pub struct Policy {
     /// The checks of `suspect-config` that are off.
     pub silenced: Vec<ConfigCheck>,
     pub min_affected: Option<u64>,
-    /// `None` stands for rollouts alone.
+    /// `None` stands for [`DEFAULT_COVERS`].
     pub covered: Option<Vec<Cover>>,
     /// `None` lets anyone add a token.
     pub approvers: Option<Identities>,
@@ -88,18 +96,15 @@ impl Policy {
         self.freeze.as_deref().filter(|_| self.is_on(Rule::Freeze))
     }
 
-    /// From how many members a change is held, for approval or by a freeze.
-    pub fn holding_threshold(&self) -> Option<u64> {
-        let of_freeze = self
-            .freeze_message()
-            .map(|_| self.min_affected.unwrap_or(0));
-        self.approval_threshold().or(of_freeze)
+    /// Whether anything has to wait, for approval or for the end of a freeze.
+    pub fn holds_changes(&self) -> bool {
+        self.approval_threshold().is_some() || self.freeze_message().is_some()
     }
 
     pub fn covers(&self, cover: Cover) -> bool {
         self.covered
             .as_deref()
-            .unwrap_or(&[Cover::Rollout])
+            .unwrap_or(&DEFAULT_COVERS)
             .contains(&cover)
     }
 

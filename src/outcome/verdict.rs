@@ -54,11 +54,26 @@ pub struct Verdict {
     pub mutated: Option<String>,
     /// The value that `poolwarden.io/rollout-hash` has for this object.
     pub rollout_hash: Option<String>,
-    /// The token that approves this change, if it is large enough to need one.
+    /// This change's own token, if it is large enough to need one. A scale-down needs more than
+    /// this token, so set the whole annotation.
     pub approval_token: Option<String>,
     /// The whole value that `poolwarden.io/approve-rollout` should get for this change. It starts
     /// with that token, and keeps the earlier approvals.
     pub approval_annotation: Option<String>,
+    /// How the write got past the gate, if that would have held it.
+    pub passage: Option<Passage>,
+}
+
+/// How a write got past the gate.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// The token that approved it.
+    pub token: Option<String>,
+    /// Who added that token, where that is known.
+    pub approver: Option<String>,
+    /// The rules that it passed only because the requester is exempt.
+    pub bypassed: Vec<Rule>,
 }
 
 impl Verdict {
@@ -151,6 +166,9 @@ fn in_one_line(findings: &[&Finding]) -> Option<String> {
 fn as_warnings(rule: Rule, line: &str) -> Vec<String> {
     let room = limits::WARNING_CHARS - "[] ".len() - rule.id().len();
     let word = |text: &str| format!("[{}] {text}", rule.id());
+    if line.len() <= room {
+        return vec![word(line)];
+    }
     let overflow = line.char_indices().nth(room).filter(|_| !is_command(line));
     let Some((end, _)) = overflow else {
         return vec![word(line)];

@@ -4,8 +4,13 @@ use crate::checks::Checks;
 use crate::describe::format::model::Description;
 use crate::describe::functions::Functions;
 use crate::describe::kind::DescribedKind;
+use crate::json::Json;
+use crate::kube::cluster::Cluster;
+use crate::kube::identity;
+use crate::kube::lookups::{Failure, Query};
 use crate::kube::object::Object;
 use crate::kube::request::{GroupKind, Request, kind_covers};
+use crate::kube::resource::Resource;
 use crate::kube::selector::Label;
 use crate::settings::Settings;
 use crate::systems::registry::{Kind, SYSTEMS, System};
@@ -34,7 +39,7 @@ impl<'s> KnownKind<'s> {
         }
     }
 
-    fn declared(description: &'s Description) -> Self {
+    pub fn declared(description: &'s Description) -> Self {
         KnownKind {
             described: DescribedKind {
                 description,
@@ -51,8 +56,23 @@ impl<'s> KnownKind<'s> {
         self.described.description
     }
 
-    pub fn controllers(self) -> &'static [&'static str] {
-        self.system.map_or(&[], |system| system.controllers)
+    pub fn is_controller(self, username: &str) -> bool {
+        let mut patterns = self.system.iter().flat_map(|system| system.controllers);
+        patterns.any(|pattern| identity::matches(pattern, username))
+    }
+
+    /// Whether it is a controller, perhaps in another namespace or of another Helm release.
+    pub fn resembles_controller(self, username: &str) -> bool {
+        let mut endings = self.system.iter().flat_map(|it| it.controller_accounts);
+        let name = identity::account_name(username).unwrap_or_default();
+        self.is_controller(username) || endings.any(|ending| name.ends_with(ending))
+    }
+
+    /// Its word in `lookups`, if it has a built-in one.
+    pub fn resource(self) -> Option<Resource> {
+        let name = self.description().group_kind();
+        let mut resources = Resource::ALL.iter().copied();
+        resources.find(|it| it.kind() == name.kind && it.group() == name.group)
     }
 
     pub fn selects(self, object: &Object<'_>) -> bool {
@@ -105,4 +125,62 @@ pub fn filled_in(wildcard: &Description, request: &Request<'_>) -> Description {
         plural: (&request.plural()).into(),
         ..wildcard.clone()
     }
+}
+
+pub fn of_resource(settings: &Settings, resource: Resource) -> Option<KnownKind<'_>> {
+    all(settings).find(|kind| kind.resource() == Some(resource))
+}
+
+/// The kind with pools whose subresource a request is for.
+pub fn parent_of<'s>(settings: &'s Settings, request: &Request<'_>) -> Option<KnownKind<'s>> {
+    let resource = request.at("resource").opened();
+    let [group, plural] = ["group", "resource"].map(|key| resource.get(key).opened());
+    all(settings).find(|kind| {
+        let kind = kind.description();
+        *kind.group == *group.text() && *kind.plural == *plural.text() && !kind.pools.is_empty()
+    })
+}
+
+type Listing<'c> = Option<Result<Vec<Object<'c>>, Failure>>;
+
+/// The objects of a kind. `None` if the settings forbid the lookup.
+pub fn list<'c>(
+    settings: &Settings,
+    cluster: &'c Cluster<'_>,
+    kind: KnownKind<'_>,
+    query: &Query,
+) -> Listing<'c> {
+    let built_in = || cluster.select(kind.resource()?, query);
+    list_declared(settings, cluster, kind, query).or_else(built_in)
+}
+
+/// The same for a declared kind alone, whose objects come with all their fields.
+pub fn list_declared<'c>(
+    settings: &Settings,
+    cluster: &'c Cluster<'_>,
+    kind: KnownKind<'_>,
+    query: &Query,
+) -> Listing<'c> {
+    let kind = Some(kind.description()).filter(|kind| settings.may_list(kind))?;
+    let api_version = format!("{}/{}", kind.group, kind.versions.first()?);
+    cluster.select_declared((api_version, kind.kind.to_string()), query)
+}
+
+/// The text of the same request by the same user, about an object of another kind.
+pub fn restated(request: &Request<'_>, kind: KnownKind<'_>, [old, new]: [&Json<'_>; 2]) -> String {
+    let kind = kind.description();
+    let api_version = old.get("apiVersion").opened();
+    let version = api_version
+        .text()
+        .split_once('/')
+        .map(|(_, version)| version);
+    let version = version.or(kind.versions.first().map(|version| &**version));
+    let kind = Json::single("group", &*kind.group)
+        .with(&["kind"], Json::from(&*kind.kind))
+        .with(&["version"], version.unwrap_or_default().into());
+    let restated = (request.json().without(&["subResource"]))
+        .with(&["kind"], kind)
+        .with(&["oldObject"], old.clone())
+        .with(&["object"], new.when(request.is_update()));
+    restated.to_json()
 }

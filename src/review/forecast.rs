@@ -1,7 +1,7 @@
 //! Describes both sides of a write, and gives its forecast, its demand for approval and its hash.
 
 use super::gate::{self, Demand};
-use super::standing::Standing;
+use super::requester::Requester;
 use crate::base::keys::ROLLOUT_HASH;
 use crate::checks::Checks;
 use crate::checks::context::Context;
@@ -9,6 +9,7 @@ use crate::describe::functions::Member;
 use crate::describe::pool::Pool;
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
+use crate::rollout::brakes;
 use crate::rollout::compare::{Rollout, compare};
 use crate::rollout::loss::{Loss, shrinkage};
 use crate::rollout::stored::hash::rollout_hash;
@@ -20,11 +21,12 @@ pub struct Forecast {
     /// Why the members could not be listed, or the pools not be hashed.
     pub incomplete: Option<Note>,
     pub demand: Demand,
+    pub loosened_brakes: Vec<Note>,
     pub hash: Option<String>,
 }
 
 impl Forecast {
-    pub fn of(context: Context<'_>, checks: &Checks, standing: Standing) -> Self {
+    pub fn of(context: Context<'_>, checks: &Checks, requester: Requester) -> Self {
         let Context { write, kind, .. } = context;
         let mut forecast = Forecast::default();
         if kind.description.pools.is_empty() {
@@ -33,7 +35,7 @@ impl Forecast {
         let pools = kind.pools(write.new, write);
         if let Some(old) = write
             .old
-            .filter(|_| may_differ(context) && !standing.is_managed)
+            .filter(|_| may_differ(context) && !requester.is_managed)
         {
             let old_pools = kind.pools(old, write);
             forecast.rollouts = compare(&old_pools, &pools);
@@ -41,14 +43,13 @@ impl Forecast {
                 forecast.add_upstream_values(context, checks);
                 forecast.split_by_member(context, checks);
             }
-            if !standing.scales_pools {
+            if !requester.scales_pools {
                 forecast.losses = shrinkage(&old_pools, &pools);
+                forecast.loosened_brakes = loosened_brakes(context, checks, &pools);
             }
-            if standing.is_gated {
-                let Forecast {
-                    rollouts, losses, ..
-                } = &forecast;
-                forecast.demand = gate::of_update(context, rollouts, losses, [&old_pools, &pools]);
+            if requester.meets_gate {
+                let changes = (&*forecast.rollouts, &*forecast.losses);
+                forecast.demand = gate::of_update(context, checks, changes, [&old_pools, &pools]);
             }
         }
         match hash(context, &pools).transpose() {
@@ -77,6 +78,17 @@ impl Forecast {
             None => {}
         }
     }
+}
+
+fn loosened_brakes(context: Context<'_>, checks: &Checks, pools: &[Pool<'_>]) -> Vec<Note> {
+    let (old, new) = (context.write.stored(), context.write.new);
+    let mut notes = brakes::loosened_in_spec([old.spec(), new.spec()], pools);
+    let limit = checks.gate.disruption_limit;
+    if let (Some((_, old)), Some((path, new))) = (limit(old), limit(new)) {
+        let members = pools.first().and_then(|pool| pool.count);
+        notes.extend(brakes::loosened(path, [&old, &new], members));
+    }
+    notes
 }
 
 /// Many writes change only finalizers or owners, or nothing. Their old side need not be described.

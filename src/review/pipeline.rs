@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::catalog::KnownKind;
-use super::deletion::{self, Deletion};
+use super::dependents::Judgement;
 use super::edits;
 use super::forecast::Forecast;
 use super::gate::{self, Demand, approvals};
 use super::report::Report;
-use super::standing::Standing;
-use crate::base::keys::ROLLOUT_HASH;
+use super::requester::Requester;
+use crate::base::keys::{OPERATIONS, ROLLOUT_HASH};
 use crate::checks::context::Context;
 use crate::checks::faults::fault_notes;
 use crate::checks::{Proposal, finalizers, pod_defaults};
@@ -30,40 +30,44 @@ use crate::rollout::wording::forecast_notes;
 use crate::settings::Settings;
 
 pub struct Pipeline<'a> {
-    request: &'a Request<'a>,
-    policy: &'a Policy,
-    cluster: &'a Cluster<'a>,
+    pub request: &'a Request<'a>,
+    pub settings: &'a Settings,
+    pub policy: &'a Policy,
+    pub cluster: &'a Cluster<'a>,
     old: Option<Object<'a>>,
-    new: Object<'a>,
-    report: Report<'a>,
+    pub new: Object<'a>,
+    pub report: Report<'a>,
     verdict: Verdict,
+}
+
+/// The old and the new object. A DELETE brings no object, so both of its sides are the stored one.
+pub fn sides<'a>(request: &'a Request<'a>, kind: &Description) -> (Option<Object<'a>>, Object<'a>) {
+    let side = |key| {
+        let mut object = request.object(key);
+        if kind.is_cluster_scoped {
+            object.drop_namespace();
+        }
+        object
+    };
+    let old = (request.is_update() || request.is_delete()).then(|| side("oldObject"));
+    let new = side(if request.is_delete() {
+        "oldObject"
+    } else {
+        "object"
+    });
+    (old, new)
 }
 
 impl<'a> Pipeline<'a> {
     pub fn new(
         request: &'a Request<'a>,
-        settings: &'a Settings,
+        (settings, policy): (&'a Settings, &'a Policy),
         cluster: &'a Cluster<'a>,
-        kind: &Description,
+        (old, new): (Option<Object<'a>>, Object<'a>),
     ) -> Self {
-        let side = |key| {
-            let mut object = request.object(key);
-            if kind.is_cluster_scoped {
-                object.drop_namespace();
-            }
-            object
-        };
-        let old = (request.is_update() || request.is_delete()).then(|| side("oldObject"));
-        // A DELETE brings no object, so both of its sides are the stored one.
-        let new = side(if request.is_delete() {
-            "oldObject"
-        } else {
-            "object"
-        });
-        // The stored side decides, so that one write cannot both leave its scope and change.
-        let policy = settings.policy_for(old.as_ref().unwrap_or(&new));
         Pipeline {
             request,
+            settings,
             policy,
             cluster,
             old,
@@ -78,12 +82,12 @@ impl<'a> Pipeline<'a> {
         if is_idle || !self.write().any(|side| kind.selects(side)) {
             return;
         }
-        let standing = Standing::of(self.context(kind), kind);
-        self.report.is_lenient = standing.is_exempt;
+        let requester = Requester::of(self.context(kind), kind);
+        self.report.is_lenient = requester.is_exempt;
         if self.request.is_delete() {
-            self.judge_deletion(kind, standing);
+            self.judge_deletion(kind, requester);
         } else {
-            self.judge_write(kind, standing);
+            self.judge_write(kind, requester);
         }
         if self.old.is_some() && self.report.denies() {
             self.report
@@ -91,67 +95,40 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn judge_write(&mut self, kind: KnownKind<'a>, standing: Standing) {
-        self.guard_finalizers(kind, standing);
+    fn judge_write(&mut self, kind: KnownKind<'a>, requester: Requester) {
+        self.guard_finalizers(kind, requester);
         if self.write().any(Object::is_terminating) {
             return;
         }
         let read = self.read(kind);
-        if kind.description().is_gated && !standing.is_managed {
+        if kind.description().is_gated && !requester.is_managed {
             self.apply(
                 kind,
-                approvals::keep_record(self.context(kind), standing.is_exempt),
+                approvals::keep_record(self.context(kind), requester.is_exempt),
             );
         }
         if let Err(error) = read {
-            return self.give_up(kind, &error, standing);
+            return self.give_up(kind, &error, requester);
         }
-        self.report.is_lenient |= standing.is_managed || self.must_be_created(kind);
+        self.report.is_lenient |= requester.is_managed || self.must_be_created(kind);
 
         for step in kind.checks.edits {
             self.apply(kind, step(self.context(kind)));
         }
-        self.apply_house_rules(kind, standing);
+        self.apply_house_rules(kind, requester);
         let mut faults = fault_notes(self.write(), kind.checks.faults);
         faults.retain(|note| !finalizers::is_vouched_for(note, self.policy));
         self.report.add_all(faults);
-        self.judge_pools(kind, standing);
+        self.judge_pools(kind, requester);
         let consequences = (kind.checks.consequences)(self.context(kind));
         self.report.add_all(consequences.notes);
         self.announce(&consequences.rollouts, &[]);
     }
 
-    fn judge_deletion(&mut self, kind: KnownKind<'a>, standing: Standing) {
-        let is_routine = standing.is_controller
-            || standing.is_managed
-            || identity::is_garbage_collector(self.request.username())
-            || self.new.is_terminating()
-            || (kind.checks.is_being_moved)(&self.new);
-        if is_routine {
-            return;
-        }
-        let has_pools = !kind.description().pools.is_empty();
-        if has_pools {
-            self.report
-                .add_all(deletion::protection(self.context(kind)));
-        }
-        if !has_pools || !kind.description().owns_members {
-            let effects = deletion::effects(self.context(kind), kind.checks);
-            return self.report.add_all(effects.notes);
-        }
-        if let Err(error) = self.read(kind) {
-            return self.give_up(kind, &error, standing);
-        }
-        let deletion = Deletion::of(self.context(kind), kind.checks, standing.is_gated);
-        self.report.add_all(deletion.incomplete);
-        self.demand(deletion.demand);
-        self.announce(&[], &deletion.losses);
-        self.report.add_all(deletion.notes);
-    }
-
-    fn guard_finalizers(&mut self, kind: KnownKind<'a>, standing: Standing) {
+    fn guard_finalizers(&mut self, kind: KnownKind<'a>, requester: Requester) {
         let is_person = identity::is_person(self.request.username());
-        if standing.is_exempt || !is_person || (kind.checks.is_being_moved)(self.write().stored()) {
+        if requester.is_exempt || !is_person || (kind.checks.is_being_moved)(self.write().stored())
+        {
             return;
         }
         let own = &kind.description().finalizers;
@@ -169,8 +146,9 @@ impl<'a> Pipeline<'a> {
     }
 
     /// What a controller makes is left as it made it, or the two would fight.
-    fn apply_house_rules(&mut self, kind: KnownKind<'a>, standing: Standing) {
-        let is_controllers = standing.is_managed || (standing.is_controller && self.old.is_none());
+    fn apply_house_rules(&mut self, kind: KnownKind<'a>, requester: Requester) {
+        let is_controllers =
+            requester.is_managed || (requester.is_controller && self.old.is_none());
         if is_controllers || kind.description().pools.is_empty() {
             return;
         }
@@ -182,6 +160,9 @@ impl<'a> Pipeline<'a> {
     pub fn finish(self) -> Verdict {
         let mut verdict = self.verdict;
         verdict.findings = self.report.into_findings();
+        if !verdict.allowed() {
+            verdict.passage = None;
+        }
         // Kubewarden refuses a write that a policy which is not registered as mutating changes.
         if verdict.allowed() && !self.policy.is_gate {
             verdict.mutated = self.new.mutated().map(Json::to_json);
@@ -196,7 +177,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn context(&self, kind: KnownKind<'a>) -> Context<'_> {
+    pub fn context(&self, kind: KnownKind<'a>) -> Context<'_> {
         Context {
             write: self.write(),
             request: self.request,
@@ -206,7 +187,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn read(&mut self, KnownKind { described, .. }: KnownKind<'a>) -> Result<(), ShapeError> {
+    pub fn read(&mut self, KnownKind { described, .. }: KnownKind<'a>) -> Result<(), ShapeError> {
         described.check_version(self.request.at("kind.version").text())?;
         let old = self
             .old
@@ -223,13 +204,13 @@ impl<'a> Pipeline<'a> {
         old.map_err(|error| error.under("oldObject"))
     }
 
-    fn give_up(&mut self, kind: KnownKind<'a>, error: &ShapeError, standing: Standing) {
+    pub fn give_up(&mut self, kind: KnownKind<'a>, error: &ShapeError, requester: Requester) {
         let ShapeError { path, problem } = error;
         let message =
             format!("{path} {problem}, so poolwarden neither checked nor changed this object");
         self.report
             .add(Note::new(Rule::MalformedObject, path, message));
-        if standing.is_gated {
+        if requester.meets_gate {
             self.demand(gate::of_unreadable(self.context(kind), error));
         }
     }
@@ -245,11 +226,13 @@ impl<'a> Pipeline<'a> {
             && strands_others()
     }
 
-    fn judge_pools(&mut self, kind: KnownKind<'a>, standing: Standing) {
-        let forecast = Forecast::of(self.context(kind), kind.checks, standing);
+    fn judge_pools(&mut self, kind: KnownKind<'a>, requester: Requester) {
+        let mut forecast = Forecast::of(self.context(kind), kind.checks, requester);
         self.report.add_all(forecast.incomplete);
+        self.record_operations(kind, forecast.demand.operations.take());
         self.demand(forecast.demand);
         self.announce(&forecast.rollouts, &forecast.losses);
+        self.report.add_all(forecast.loosened_brakes);
         let is_stamped = kind.description().is_stamped && !(kind.checks.is_being_moved)(&self.new);
         if let Some(hash) = forecast.hash.as_ref().filter(|_| is_stamped) {
             let message = format!("set {ROLLOUT_HASH} to {hash}");
@@ -275,21 +258,37 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    fn demand(
-        &mut self,
-        Demand {
-            refusals,
-            annotation,
-        }: Demand,
-    ) {
-        self.report.add_all(refusals);
-        if let Some(annotation) = annotation {
+    /// Without a new run the stored record is kept, also through a write that leaves it out.
+    fn record_operations(&mut self, kind: KnownKind<'a>, with_run: Option<String>) {
+        let stored = self.write().stored().annotation(OPERATIONS).text();
+        let is_kept = !stored.is_empty() && self.policy.approval_threshold().is_some();
+        let record = with_run.or_else(|| is_kept.then(|| stored.to_owned()));
+        self.apply(kind, Vec::from_iter(record.map(approvals::record_runs)));
+    }
+
+    pub fn demand(&mut self, demand: Demand) {
+        self.report.add_all(demand.notes);
+        if let Some(annotation) = demand.annotation {
             self.verdict.approval_token = annotation.split(',').next().map(str::to_owned);
             self.verdict.approval_annotation = Some(annotation);
         }
+        self.verdict.passage = demand.passage.or(self.verdict.passage.take());
     }
 
-    fn announce(&mut self, rollouts: &[Rollout], losses: &[Loss]) {
+    pub fn add_for_dependents(&mut self, judgement: Judgement) {
+        for (policy, mut demand) in judgement.demands {
+            let mut report = Report::new(&policy);
+            report.is_lenient = policy.exempt.include(self.request);
+            report.add_all(std::mem::take(&mut demand.notes));
+            for finding in report.into_findings() {
+                self.report.add_finding(finding);
+            }
+            self.demand(demand);
+        }
+        self.report.add_all(judgement.incomplete);
+    }
+
+    pub fn announce(&mut self, rollouts: &[Rollout], losses: &[Loss]) {
         if !self.policy.is_on(Rule::Rollout) {
             return;
         }

@@ -53,6 +53,13 @@ impl<'p> Report<'p> {
         }
     }
 
+    /// Adds what has been decided under another object's policy.
+    pub fn add_finding(&mut self, finding: Finding) {
+        if !self.findings.contains(&finding) {
+            self.findings.push(finding);
+        }
+    }
+
     pub fn add_all(&mut self, notes: impl IntoIterator<Item = Note>) {
         notes.into_iter().for_each(|note| self.add(note));
     }

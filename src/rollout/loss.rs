@@ -1,20 +1,23 @@
 //! Members that a pool loses because it shrinks, or because its object is deleted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::held::Text;
 use crate::describe::format::model::{Count, Unit};
 use crate::describe::pool::Pool;
 use crate::json::path::joined_path;
+use crate::kube::request::Request;
 use crate::outcome::forecast::{Certainty, Effect, ForecastEntry};
 use crate::outcome::note::Note;
 use crate::outcome::rules::Rule;
 
+#[derive(Clone)]
 pub struct Loss {
     pub pool: String,
     pub unit: Unit,
     /// At most this many go.
     pub count: Option<u64>,
+    pub is_control_plane: bool,
     certainty: Certainty,
     held: Option<Text>,
     /// Empty for a deletion.
@@ -54,6 +57,7 @@ fn shrunk(old: &Pool<'_>, new: &Pool<'_>) -> Option<Loss> {
         pool: new.name.clone(),
         unit: new.rules.unit,
         count: from.map(|from| from - bound),
+        is_control_plane: false,
         certainty: if old.size.certain > Some(bound) {
             Certainty::Will
         } else {
@@ -69,20 +73,60 @@ fn shrunk(old: &Pool<'_>, new: &Pool<'_>) -> Option<Loss> {
     })
 }
 
-pub fn deletion(pools: &[Pool<'_>], certainty: Certainty, held: Option<&'static str>) -> Vec<Loss> {
+pub fn deletion(
+    pools: &[Pool<'_>],
+    request: &Request<'_>,
+    control_planes: &BTreeSet<&str>,
+) -> Vec<Loss> {
     let loss = |pool: &Pool<'_>| Loss {
-        pool: pool.name.clone(),
         unit: pool.rules.unit,
-        count: pool.count,
-        certainty,
-        held: held.map(Text::Static),
-        path: String::new(),
-        cause: "the object is deleted".to_owned(),
+        is_control_plane: control_planes.contains(pool.name.as_str()),
+        ..Loss::of_deleted(&pool.name, pool.count, request)
     };
     pools.iter().map(loss).collect()
 }
 
 impl Loss {
+    /// The nodes of a pool that this DELETE takes along.
+    pub fn of_deleted(pool: &str, count: Option<u64>, request: &Request<'_>) -> Self {
+        // Everything in a namespace goes, whatever owns it.
+        let may_stay = request.orphans_dependents() && !request.deletes_namespace();
+        Loss {
+            pool: pool.to_owned(),
+            unit: Unit::Nodes,
+            count,
+            is_control_plane: false,
+            certainty: if may_stay {
+                Certainty::May
+            } else {
+                Certainty::Will
+            },
+            held: None,
+            path: String::new(),
+            cause: "the object is deleted".to_owned(),
+        }
+    }
+
+    /// A scale-down through `/scale`. Without an old size, `members` is what the status shows.
+    pub fn of_scale(path: String, (old, members): (Option<u64>, u64), new: u64) -> Self {
+        let before = old.map_or("(unset)".to_owned(), |old| old.to_string());
+        Loss {
+            pool: String::new(),
+            unit: Unit::Nodes,
+            count: Some(members.saturating_sub(new)),
+            is_control_plane: false,
+            certainty: old.map_or(Certainty::May, |_| Certainty::Will),
+            held: None,
+            cause: format!("{path} {before} -> {new}"),
+            path,
+        }
+    }
+
+    /// `held` completes "deferred …".
+    pub fn defer(&mut self, held: Option<&'static str>) {
+        self.held = held.map(Text::Static);
+    }
+
     pub fn note(&self) -> Note {
         let members = match self.count {
             Some(count) => format!("up to {}", self.unit.counted(count)),

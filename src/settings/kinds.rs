@@ -47,6 +47,17 @@ pub fn read(
     kinds
 }
 
+pub fn lookup_word(plural: &str, group: &str) -> String {
+    format!("{plural}.{group}")
+}
+
+/// The words of `lookups` that name one of these kinds.
+pub fn among_lookups(list: &Json<'_>, lookups: &[String]) -> Vec<String> {
+    let word = |kind: &Json<'_>| lookup_word(kind.get("plural").text(), kind.get("group").text());
+    let words = list.items().iter().take(limits::DECLARED_KINDS).map(word);
+    words.filter(|word| lookups.contains(word)).collect()
+}
+
 fn compiled(json: &Json<'_>, at: &str) -> Result<Description, Vec<Problem>> {
     let mut problems = Vec::new();
     match typed::read::<KindSpec>(json, at, &mut problems) {
@@ -58,13 +69,25 @@ fn compiled(json: &Json<'_>, at: &str) -> Result<Description, Vec<Problem>> {
 /// Takes the place of an invalid kind while the policy runs on invalid settings. It is described
 /// for no version, so its objects count as unreadable, and a change of their spec needs approval.
 fn stand_in(json: &Json<'_>) -> Description {
+    let [group, kind, plural, scope] =
+        ["group", "kind", "plural", "scope"].map(|key| json.get(key).text());
+    undescribed_kind(group, kind, plural, scope == "Cluster")
+}
+
+/// A kind of which only the names are known.
+pub fn undescribed_kind(
+    group: &str,
+    kind: &str,
+    plural: &str,
+    is_cluster_scoped: bool,
+) -> Description {
     Description {
-        group: json.get("group").text().into(),
-        kind: json.get("kind").text().into(),
-        plural: json.get("plural").text().into(),
+        group: group.into(),
+        kind: kind.into(),
+        plural: plural.into(),
         versions: List::default(),
         is_for_any_version: false,
-        is_cluster_scoped: json.get("scope").text() == "Cluster",
+        is_cluster_scoped,
         is_gated: true,
         is_stamped: false,
         owns_members: true,

@@ -9,6 +9,7 @@ pub mod schema;
 mod scopes;
 mod spec;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::base::problem::Problem;
@@ -19,6 +20,7 @@ use crate::kube::request::GroupKind;
 use crate::kube::resource::Resource;
 use crate::outcome::policy::Policy;
 use crate::outcome::rules::{Action, Rule};
+pub use kinds::undescribed_kind;
 use scopes::Scope;
 use spec::SettingsSpec;
 
@@ -28,6 +30,8 @@ pub struct Settings {
     top_level: Policy,
     scopes: Vec<Scope>,
     declared_kinds: Vec<Description>,
+    /// The words of `lookups` that name a declared kind, as `plural.group`.
+    declared_lookups: Vec<String>,
 }
 
 /// Everything that is wrong with some settings.
@@ -67,11 +71,13 @@ impl Settings {
             _ => json.clone(),
         };
         let spec: SettingsSpec = typed::read(&rest, "", &mut problems).unwrap_or_default();
-        let mut top_level = policy::top_level(&spec, &mut problems);
+        let declared_lookups = kinds::among_lookups(json.get("kinds"), &spec.lookups);
+        let mut top_level = policy::top_level(&spec, &declared_lookups, &mut problems);
         top_level.is_gate = gate::is_gate(&spec, &top_level);
         let mut settings = Settings {
             scopes: scopes::read(spec.scopes, &top_level, &mut problems),
             declared_kinds: kinds::read(json.get("kinds"), only, &mut problems),
+            declared_lookups,
             top_level,
         };
         if problems.is_empty() {
@@ -113,21 +119,39 @@ impl Settings {
         settings
     }
 
-    /// What holds for an object, as the cluster has it.
-    pub(crate) fn policy_for(&self, stored: &Object<'_>) -> &Policy {
-        let scope = self.scopes.iter().find(|scope| scope.holds(stored));
-        scope.map_or(&self.top_level, |scope| &scope.policy)
+    /// Whether approval or a freeze is in force anywhere.
+    pub fn holds_changes(&self) -> bool {
+        let of_scopes = self.scopes.iter().map(|scope| &scope.policy);
+        of_scopes
+            .chain([&self.top_level])
+            .any(Policy::holds_changes)
     }
 
-    /// What holds for a request whose object is unknown: it could be in any scope.
-    pub(crate) fn strictest_policy(&self) -> &Policy {
-        let mut policies = self.scopes.iter().map(|scope| &scope.policy);
-        let denies = |policy: &&Policy| {
-            let has = |rule| policy.action(rule) == Action::Deny;
-            (policy.min_affected.is_some() && has(Rule::RolloutApproval))
-                || (policy.freeze.is_some() && has(Rule::Freeze))
-        };
-        policies.find(denies).unwrap_or(&self.top_level)
+    /// The position of a scope with a freeze, if no freeze can reach a cluster-scoped object.
+    pub fn freeze_for_namespaces_only(&self) -> Option<usize> {
+        let is_frozen = |policy: &Policy| policy.freeze_message().is_some();
+        let mut scopes = self.scopes.iter();
+        let position = scopes.position(|scope| is_frozen(&scope.policy));
+        position.filter(|_| !is_frozen(&self.top_level) && !is_frozen(&self.policy_in(Some(""))))
+    }
+
+    /// What holds for an object, as the cluster has it.
+    pub(crate) fn policy_for(&self, stored: &Object<'_>) -> Cow<'_, Policy> {
+        let holds = |scope: &Scope| Some(scope.holds(stored));
+        scopes::policy(&self.top_level, &self.scopes, &holds)
+    }
+
+    /// What holds where only the object's namespace is known, or not even that: the strictest of
+    /// the scopes that it could be in.
+    pub(crate) fn policy_in(&self, namespace: Option<&str>) -> Cow<'_, Policy> {
+        let may_hold = |scope: &Scope| scope.may_hold(namespace);
+        scopes::policy(&self.top_level, &self.scopes, &may_hold)
+    }
+
+    /// Whether `lookups` names this declared kind.
+    pub(crate) fn may_list(&self, kind: &Description) -> bool {
+        let word = kinds::lookup_word(&kind.plural, &kind.group);
+        self.declared_lookups.contains(&word)
     }
 
     pub(crate) fn declared_kinds(&self) -> &[Description] {

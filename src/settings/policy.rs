@@ -16,6 +16,8 @@ use crate::outcome::config_checks::ConfigCheck;
 use crate::outcome::policy::{Identities, Policy};
 use crate::outcome::rules::{Action, Rule};
 
+const DEFAULT_MIN_AFFECTED: u64 = 10;
+
 /// The keys that the top level and a scope have in common.
 struct Keys<'s> {
     rules: &'s BTreeMap<String, Scalar>,
@@ -42,11 +44,13 @@ macro_rules! keys_of {
     };
 }
 
-pub fn top_level(spec: &SettingsSpec, problems: &mut Vec<Problem>) -> Policy {
+/// `declared` are the words of `lookups` that name a declared kind.
+pub fn top_level(spec: &SettingsSpec, declared: &[String], problems: &mut Vec<Problem>) -> Policy {
     let mut policy = overridden(Policy::default(), &keys_of!(spec), "", problems);
     for (position, word) in spec.lookups.iter().enumerate() {
         match Resource::from_word(word) {
             Ok(resource) => policy.lookups.push(resource),
+            Err(_) if declared.contains(word) => {}
             Err(unknown) => problems.push(Problem::within(
                 "lookups",
                 &item_path("lookups", position),
@@ -158,9 +162,10 @@ fn action_of(rule: Rule, value: &Scalar, path: &str) -> Result<Action, Problem> 
 
 fn set_approval(policy: &mut Policy, spec: &ApprovalSpec, at: &str, problems: &mut Vec<Problem>) {
     let key = |key| member_path(at, key);
-    if let Some(count) = spec.min_affected {
-        policy.min_affected = u64::try_from(count).ok().filter(|count| *count > 0);
-    }
+    policy.min_affected = match spec.min_affected {
+        Some(count) => u64::try_from(count).ok().filter(|count| *count > 0),
+        None => policy.min_affected.or(Some(DEFAULT_MIN_AFFECTED)),
+    };
     if policy.min_affected.is_none() {
         problems.push(Problem::at(&key("minAffected"), "must be 1 or more"));
     }

@@ -50,7 +50,8 @@ pub(super) fn rules(_: &mut SchemaGenerator) -> Schema {
 
 pub(super) fn lookups(_: &mut SchemaGenerator) -> Schema {
     let words = Vec::from_iter(Resource::ALL.iter().map(|resource| resource.word()));
-    json_schema!({"type": "array", "items": {"enum": words}})
+    let declared = json!({"type": "string", "pattern": r"^[a-z0-9-]+\.[a-z0-9.-]+$"});
+    json_schema!({"type": "array", "items": {"anyOf": [{"enum": words}, declared]}})
 }
 
 pub(super) fn patterns(_: &mut SchemaGenerator) -> Schema {

@@ -20,11 +20,10 @@ pub struct SettingsSpec {
     #[serde(deserialize_with = "on_its_own")]
     #[cfg_attr(feature = "reference", schemars(schema_with = "super::schema::rules"))]
     pub rules: BTreeMap<String, Scalar>,
-    /// Unset, forecasts only warn.
+    /// Makes large changes wait for approval. {} turns it on with the defaults.
     #[serde(deserialize_with = "on_its_own")]
-    #[cfg_attr(feature = "reference", schemars(extend("required" = ["minAffected"])))]
     pub approval: Option<ApprovalSpec>,
-    /// What the policy may read from the cluster.
+    /// What the policy may read from the cluster. A declared kind is named as plural.group.
     #[serde(deserialize_with = "on_its_own")]
     #[cfg_attr(
         feature = "reference",
@@ -45,7 +44,7 @@ pub struct SettingsSpec {
         schemars(schema_with = "super::schema::patterns")
     )]
     pub exempt_groups: Option<Vec<String>>,
-    /// Denies every change that would need approval, token or not. Without approval, every rollout.
+    /// Denies every change that approval.covers names, whatever its size and its tokens.
     #[serde(deserialize_with = "on_its_own")]
     pub freeze: Option<FreezeSpec>,
     /// Finalizers of your own.
@@ -61,7 +60,8 @@ pub struct SettingsSpec {
     /// Kinds to guard besides the built-in ones, or in their place.
     #[serde(deserialize_with = "on_its_own")]
     pub kinds: Vec<KindSpec>,
-    /// The first that matches an object overrides the top level, key by key.
+    /// The first that matches an object overrides the top level, key by key. Later ones that
+    /// match can only add protection.
     #[serde(deserialize_with = "on_its_own")]
     pub scopes: Vec<ScopeSpec>,
 }
@@ -70,11 +70,10 @@ pub struct SettingsSpec {
 #[cfg_attr(feature = "reference", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ApprovalSpec {
-    /// An update that replaces, updates in place or removes at least this many runners or nodes
-    /// needs approval.
+    /// A change that affects at least this many runners or nodes needs approval. The default is 10.
     #[cfg_attr(feature = "reference", schemars(range(min = 1)))]
     pub min_affected: Option<i64>,
-    /// What needs approval. The default is [rollout].
+    /// What needs approval. The default is [rollout, scale-down, hibernate, delete].
     pub covers: Option<Vec<Cover>>,
     /// Only these can add a token.
     pub approvers: Option<IdentitiesSpec>,

@@ -29,6 +29,9 @@ pub struct System {
     pub kinds: &'static [Kind],
     /// Usernames that are never denied. A trailing `*` matches any rest.
     pub controllers: &'static [&'static str],
+    /// How the names of its controllers' ServiceAccounts end, wherever they are installed. Such an
+    /// account may scale down and delete, since refusing that would fight it or wedge a deletion.
+    pub controller_accounts: &'static [&'static str],
     /// What its rules can read from the cluster.
     pub lookups: &'static [Resource],
     pub(crate) listed_fields: &'static [(Resource, &'static [&'static str])],

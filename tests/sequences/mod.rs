@@ -1,5 +1,7 @@
 //! What approval and house rules promise over several writes, for every kind.
 
+mod protection;
+
 use poolwarden::{Action, Certainty, Effect, ForecastEntry, Rule, Verdict, keys};
 use poolwarden_testkit::Case;
 use poolwarden_testkit::path::edited;
@@ -39,7 +41,7 @@ fn written(case: Case) -> Value {
 }
 
 #[test]
-fn approved_changes_pass_in_reverse_together_and_back_to_the_start() {
+fn approved_changes_pass_in_reverse_and_together() {
     let mut approvals = 0;
     for_each_kind(|generator| {
         let settings = covering_all(json!({}));
@@ -79,10 +81,6 @@ fn approved_changes_pass_in_reverse_together_and_back_to_the_start() {
                 assert!(
                     !is_held(&review(&start, &next)),
                     "together they are held: {start}\n{next}"
-                );
-                assert!(
-                    !is_held(&review(&next, &start)),
-                    "the way back is held: {start}\n{next}"
                 );
             }
             stored = next;

@@ -4,6 +4,7 @@ use crate::base::keys::APPROVE_ROLLOUT;
 use crate::checks::context::Context;
 use crate::json::Json;
 use crate::kube::object::{Object, WriteSides};
+use crate::kube::request::Route;
 
 /// Where the annotation has to be set. Setting it in two ways makes server-side apply, and with
 /// it Helm 4, report a conflict.
@@ -23,10 +24,10 @@ pub fn how_to_approve(context: Context<'_>, value: &str, is_stuck: bool) -> Vec<
     } = context;
     let assignment = format!("{APPROVE_ROLLOUT}={value}");
     let command = context.annotate_command(&assignment);
-    let again = if request.is_delete() {
-        "delete"
-    } else {
-        "apply"
+    let again = match request.route {
+        Route::Scale => "scale",
+        _ if request.is_delete() => "delete",
+        _ => "apply",
     };
     let needs_another = policy.needs_second_person || !policy.may_approve(request);
     if needs_another {
@@ -50,11 +51,13 @@ pub fn how_to_approve(context: Context<'_>, value: &str, is_stuck: bool) -> Vec<
             command,
         ];
     }
-    let place = if request.is_delete() {
+    // Neither a DELETE nor a Scale can bring an annotation along.
+    let place = if request.is_delete() || request.route == Route::Scale {
         Place::LiveObject
     } else {
         place(context.write)
     };
+    let for_helm = matches!(place, Place::HelmValues).then(|| as_helm_flag(value));
     let (text, last_line) = match place {
         Place::HelmValues => (
             format!(
@@ -81,7 +84,15 @@ pub fn how_to_approve(context: Context<'_>, value: &str, is_stuck: bool) -> Vec<
             command,
         ),
     };
-    vec![text, last_line]
+    [text, last_line].into_iter().chain(for_helm).collect()
+}
+
+/// Helm splits the argument of `--set` at commas, and its key at dots.
+fn as_helm_flag(value: &str) -> String {
+    // The change's own tokens come first, and more would not fit into one warning.
+    let tokens = Vec::from_iter(value.split(',').take(8)).join("\\,");
+    let key = APPROVE_ROLLOUT.replace('.', "\\.");
+    format!("or on the command line: --set-string 'annotations.{key}={tokens}'")
 }
 
 fn place(write: WriteSides<'_>) -> Place {
@@ -105,6 +116,9 @@ fn place(write: WriteSides<'_>) -> Place {
 
 /// The field manager that last set the annotation.
 fn owner_of_annotation(object: &Object<'_>) -> Option<String> {
+    if object.annotation(APPROVE_ROLLOUT).is_null() {
+        return None;
+    }
     let key = format!("f:{APPROVE_ROLLOUT}");
     let entries = object.metadata().get("managedFields").opened();
     entries.items().iter().map(Json::opened).find_map(|entry| {

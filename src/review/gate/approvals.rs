@@ -6,8 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::keys::{APPROVE_ROLLOUT, APPROVED_BY};
-use crate::base::limits;
+use crate::base::keys::{APPROVE_ROLLOUT, APPROVED_BY, OPERATIONS};
 use crate::base::text::clip;
 use crate::checks::Proposal;
 use crate::checks::context::Context;
@@ -15,6 +14,7 @@ use crate::json::{self, Json, Plan};
 use crate::kube::object::Object;
 use crate::outcome::note::{Level, Note};
 use crate::outcome::rules::Rule;
+use crate::rollout::stored::history::{self, Step};
 use crate::rollout::stored::state::is_token;
 
 const PATH: &str = "metadata.annotations";
@@ -27,6 +27,9 @@ pub struct Approvals<'a> {
     submitted: Vec<&'a str>,
     /// Those that approve this requester's write.
     usable: BTreeSet<&'a str>,
+    /// Who added the stored ones. It is kept, and so can be trusted, only where that matters.
+    record: Json<'a>,
+    requester: &'a str,
 }
 
 fn tokens_on<'a>(object: &'a Object<'a>) -> Vec<&'a str> {
@@ -71,6 +74,8 @@ impl<'a> Approvals<'a> {
             stored,
             submitted,
             usable,
+            record: record.when(policy.restricts_tokens()),
+            requester: request.username(),
         }
     }
 
@@ -87,21 +92,60 @@ impl<'a> Approvals<'a> {
         self.stored.contains(&token) && !self.has(token)
     }
 
+    pub fn added_by(&self, token: &str) -> Option<String> {
+        let user = if self.stored.contains(&token) {
+            self.record.get(token).text()
+        } else {
+            self.requester
+        };
+        (user != NOBODY).then(|| user.to_owned())
+    }
+
+    /// What the stored and the submitted annotation say about a change of state. Each is a
+    /// history of its own: a stale manifest knows nothing of the state that it would leave.
+    pub fn step(&self, before: &str, after: &str) -> Step {
+        let steps = [&self.stored, &self.submitted].map(|it| history::step(it, before, after));
+        let may_use = self.has(after) && (self.has(before) || !self.is_present(before));
+        if steps.contains(&Step::Approved) {
+            if may_use {
+                Step::Approved
+            } else {
+                Step::Unknown
+            }
+        } else if steps.contains(&Step::TooFarBack) {
+            Step::TooFarBack
+        } else {
+            Step::Unknown
+        }
+    }
+
+    fn is_present(&self, token: &str) -> bool {
+        self.stored.contains(&token) || self.submitted.contains(&token)
+    }
+
     /// The annotation's next value: these tokens, and then the most recent of the earlier ones.
     pub fn annotation_with(&self, tokens: &[String]) -> String {
+        let stored = BTreeSet::from_iter(self.stored.iter().copied());
         // Whoever pastes it must not be made to add a token that only the requester chose.
-        let submitted = self.submitted.iter().filter(|token| self.has(token));
-        let mut all = Vec::new();
-        for token in tokens
-            .iter()
-            .map(String::as_str)
-            .chain(submitted.chain(&self.stored).copied())
-        {
-            if all.len() < limits::APPROVAL_TOKENS && !all.contains(&token) {
-                all.push(token);
-            }
+        let mut earlier = self.submitted.clone();
+        earlier.retain(|token| self.has(token) || stored.contains(token));
+        if earlier.iter().all(|token| stored.contains(token)) {
+            earlier.clear();
         }
-        all.join(",")
+        let submitted = BTreeSet::from_iter(earlier.iter().copied());
+        earlier.extend(self.stored.iter().filter(|it| !submitted.contains(*it)));
+        history::with_approval(&earlier, tokens)
+    }
+}
+
+/// Writes the count of each one-off operation's approved runs.
+pub fn record_runs(value: String) -> Proposal {
+    let message = format!("counted the approved runs of operations in {OPERATIONS}");
+    Proposal::Annotate {
+        rule: Rule::RolloutApproval,
+        key: OPERATIONS,
+        value,
+        notes: vec![Note::new(Rule::RolloutApproval, PATH, message).with_level(Level::Fixed)],
     }
 }
 

@@ -1,7 +1,8 @@
 //! Adds up the part of a change that `approval.covers` names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::Disruption;
 use crate::base::text::quoted_list;
 use crate::describe::format::model::Unit;
 use crate::outcome::forecast::Cover;
@@ -20,20 +21,28 @@ pub struct Covered<'a> {
     positions: BTreeMap<&'a str, usize>,
     /// Paths, with their values where those may be shown.
     causes: Vec<(&'a str, Option<&'a str>)>,
+    shrinks_a_pool: bool,
+    /// Losing a few members of a control plane can lose the cluster, so any number is large.
+    shrinks_control_plane: bool,
 }
 
 impl<'a> Covered<'a> {
-    /// `None` if it is too small to be held.
+    /// `None` if nothing is covered. `control_planes` names those of the old and of the new side.
     pub fn of_update(
         policy: &'a Policy,
         rollouts: &'a [Rollout],
         losses: &'a [Loss],
+        [were_servers, are_servers]: &[BTreeSet<&str>; 2],
     ) -> Option<Self> {
-        let mut covered = Covered::new(policy)?;
+        let mut covered = Covered::new(policy);
         for rollout in rollouts {
+            let pool = rollout.pool.as_str();
             for change in &rollout.changes {
                 if let Some(cover) = cover_of(change, policy) {
                     covered.add(cover, &rollout.pool, rollout.unit, rollout.count);
+                    covered.shrinks_control_plane |= were_servers.contains(pool)
+                        && (change.removes_pool || !are_servers.contains(pool))
+                        && rollout.count != Some(0);
                     let fields = change.fields.iter();
                     covered
                         .causes
@@ -42,28 +51,43 @@ impl<'a> Covered<'a> {
             }
         }
         for loss in losses.iter().filter(|_| policy.covers(Cover::ScaleDown)) {
-            covered.add(Cover::ScaleDown, &loss.pool, loss.unit, loss.count);
-            covered.causes.push((&loss.cause, None));
+            covered.add_loss(Cover::ScaleDown, loss);
+            covered.shrinks_control_plane |= were_servers.contains(loss.pool.as_str());
         }
-        covered.if_large_enough()
+        covered.unless_empty()
     }
 
-    pub fn of_deletion(policy: &'a Policy, losses: &'a [Loss]) -> Option<Self> {
-        let mut covered = Covered::new(policy).filter(|_| policy.covers(Cover::Delete))?;
-        for loss in losses {
-            covered.add(Cover::Delete, &loss.pool, loss.unit, loss.count);
+    pub fn of_losses(policy: &'a Policy, cover: Cover, losses: &'a [Loss]) -> Option<Self> {
+        let mut covered = Covered::new(policy);
+        let is_held = policy.holds_changes() && policy.covers(cover);
+        for loss in losses.iter().filter(|_| is_held) {
+            covered.add_loss(cover, loss);
         }
-        covered.if_large_enough()
+        covered.unless_empty()
     }
 
-    fn new(policy: &'a Policy) -> Option<Self> {
-        policy.holding_threshold().map(|_| Covered {
+    fn new(policy: &'a Policy) -> Self {
+        Covered {
             policy,
             covers: Vec::new(),
             pools: Vec::new(),
             positions: BTreeMap::new(),
             causes: Vec::new(),
-        })
+            shrinks_a_pool: false,
+            shrinks_control_plane: false,
+        }
+    }
+
+    fn add_loss(&mut self, cover: Cover, loss: &'a Loss) {
+        self.shrinks_control_plane |= loss.is_control_plane && loss.count != Some(0);
+        if cover == Cover::Delete {
+            // Objects of two kinds can have one name, and their members add up.
+            self.positions.clear();
+        } else {
+            self.shrinks_a_pool = true;
+            self.causes.push((&loss.cause, None));
+        }
+        self.add(cover, &loss.pool, loss.unit, loss.count);
     }
 
     fn add(&mut self, cover: Cover, pool: &'a str, unit: Unit, count: Option<u64>) {
@@ -77,10 +101,26 @@ impl<'a> Covered<'a> {
         }
     }
 
+    fn unless_empty(self) -> Option<Self> {
+        (!self.pools.is_empty()).then_some(self)
+    }
+
     /// An unknown count reaches any threshold.
-    fn if_large_enough(self) -> Option<Self> {
-        let is_small = self.total().is_some() && self.total() < self.policy.holding_threshold();
-        (!self.pools.is_empty() && !is_small).then_some(self)
+    fn reaches_threshold(&self) -> bool {
+        self.total().is_none() || self.total() >= self.policy.min_affected
+    }
+
+    pub fn disruption(&self) -> Disruption {
+        Disruption {
+            reason: self.reason(),
+            causes: self.causes(),
+            is_large: self.shrinks_control_plane || self.reaches_threshold(),
+        }
+    }
+
+    /// Whether a size is lowered, as opposed to a whole pool being removed.
+    pub fn shrinks_a_pool(&self) -> bool {
+        self.shrinks_a_pool
     }
 
     fn total(&self) -> Option<u64> {
@@ -93,10 +133,11 @@ impl<'a> Covered<'a> {
     }
 
     /// Continues "it …".
-    pub fn reason(&self) -> String {
+    fn reason(&self) -> String {
         let unit = self.pools.first().map_or(Unit::Nodes, |(_, unit, _)| *unit);
         let is_mixed = self.pools.iter().any(|(_, other, _)| *other != unit);
         let size = match (self.total(), is_mixed) {
+            (Some(0), _) => format!("any {} that start", unit.plural()),
             (Some(total), false) => format!("up to {}", unit.counted(total)),
             (Some(total), true) => format!("up to {total} members"),
             (None, false) => format!("an unknown number of {}", unit.plural()),
@@ -104,10 +145,13 @@ impl<'a> Covered<'a> {
         };
         let names: Vec<_> = self.pools.iter().map(|(name, ..)| *name).collect();
         let pools = if names.len() == 1 { "pool" } else { "pools" };
-        let threshold = self
-            .policy
-            .min_affected
-            .map(|count| format!(" (minAffected is {count})"));
+        let threshold = match self.policy.min_affected {
+            Some(count) if self.reaches_threshold() => Some(format!(" (minAffected is {count})")),
+            _ if self.shrinks_control_plane => {
+                Some(", and takes members from a control plane".to_owned())
+            }
+            _ => None,
+        };
         format!(
             "affects {size} in {pools} {}{}",
             quoted_list(&names),
@@ -116,7 +160,7 @@ impl<'a> Covered<'a> {
     }
 
     /// Helm and GitOps tools keep a denial's text and drop the warnings that give the forecast.
-    pub fn causes(&self) -> Option<String> {
+    fn causes(&self) -> Option<String> {
         let mut shown = Vec::new();
         let mut rest = "";
         for (path, values) in &self.causes {

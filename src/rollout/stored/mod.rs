@@ -2,7 +2,9 @@
 //! hashed may change. `tests/corpus/` pins them.
 
 pub mod hash;
+pub mod history;
 mod lines;
+pub mod operations;
 pub mod state;
 pub mod steps;
 pub mod token;

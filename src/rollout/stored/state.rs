@@ -1,7 +1,7 @@
-//! Tokens that approve reaching a state, whichever state it is reached from.
+//! Tokens that name a state of an object's pools.
 //!
 //! A change's own token fails once something else has changed in between. These let approved
-//! changes pass when they are applied together, and let a rollback skip over several.
+//! changes pass when they are applied together: see [`super::history`].
 
 use std::collections::BTreeMap;
 

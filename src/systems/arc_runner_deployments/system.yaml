@@ -2,6 +2,7 @@
   title: ARC runner deployments
   # Under the chart's documented release name. Other installations add theirs to exemptUsers.
   controllers: ["system:serviceaccount:actions-runner-system:actions-runner-controller"]
+  controllerAccounts: [actions-runner-controller]
   lookups:
     - secrets
     - runnerdeployments.actions.summerwind.dev

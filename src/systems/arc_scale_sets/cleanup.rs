@@ -40,6 +40,17 @@ pub fn complete(context: Context<'_>) -> Vec<Proposal> {
     PROTECTED.iter().filter_map(proposal).collect()
 }
 
+/// Whether the set's cleanup list names this object, and the set still uses it. The list also
+/// keeps the names of objects that an upgrade has dropped.
+pub fn is_in_use(set: &Object<'_>, kind: &str, name: &str) -> bool {
+    let render = Render::of(set);
+    PROTECTED.iter().any(|row| {
+        row.kind == kind
+            && set.annotation(row.annotation).text() == name
+            && render.as_ref().is_none_or(|it| it.name_of(row).is_some())
+    })
+}
+
 fn restore(
     context: Context<'_>,
     row: &Protected,

@@ -8,6 +8,7 @@ mod delivery;
 mod duplicates;
 mod faults;
 pub mod functions;
+mod gate;
 mod recovery;
 mod referenced;
 mod rotation;
@@ -27,6 +28,7 @@ pub static RUNNER_SET: Checks = Checks {
 
 pub static CHART_OBJECT: Checks = Checks {
     edits: &[chart::protect_object],
+    gate: gate::CHART_OBJECT,
     ..Checks::NONE
 };
 

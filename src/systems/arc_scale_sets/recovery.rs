@@ -6,8 +6,14 @@
 use super::chart::{self, PROTECTED, Protected};
 use crate::base::text::shell_word;
 use crate::checks::context::Context;
+use crate::kube::resource::Resource;
 
-pub fn steps(Context { write, request, .. }: Context<'_>) -> Vec<String> {
+pub fn steps(context: Context<'_>) -> Vec<String> {
+    let Context { write, request, .. } = context;
+    // With this lookup, the deletions of the other objects are refused as well.
+    if request.is_delete() && context.cluster.allows(Resource::AutoscalingRunnerSets) {
+        return Vec::new();
+    }
     let set = write.new;
     let name_of = |row: &Protected| set.annotation(row.annotation).text();
     let is_stranded = |row: &&Protected| {

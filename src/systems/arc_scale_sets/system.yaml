@@ -2,6 +2,7 @@
   title: ARC runner scale sets
   # Under the chart's documented release name. Other installations add theirs to exemptUsers.
   controllers: ["system:serviceaccount:arc-systems:arc-gha-rs-controller"]
+  controllerAccounts: [gha-rs-controller]
   lookups: [secrets, autoscalingrunnersets]
   listedFields:
     autoscalingrunnersets:

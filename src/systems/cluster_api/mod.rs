@@ -7,6 +7,7 @@ mod builtins;
 mod class;
 mod consequences;
 pub mod functions;
+mod gate;
 mod kubeadm;
 mod mistakes;
 mod moves;
@@ -54,6 +55,7 @@ pub static MACHINE_SET: Checks = Checks {
 pub static CLUSTER: Checks = Checks {
     consequences: consequences::of_cluster,
     deletion: Some(owner::of_deleted_cluster),
+    gate: gate::CLUSTER,
     ..MOVABLE
 };
 

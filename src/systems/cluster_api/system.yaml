@@ -7,6 +7,8 @@
     # These write MachineDeployments for pools of their own, where approval has been asked already.
     - system:serviceaccount:hypershift:operator
     - system:serviceaccount:cattle-system:rancher
+  # Rancher and HyperShift run the same controller under the last two names.
+  controllerAccounts: [capi-manager, capi-controller-manager, cluster-api]
   lookups:
     - clusters.cluster.x-k8s.io
     - clusterclasses.cluster.x-k8s.io

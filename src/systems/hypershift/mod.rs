@@ -14,6 +14,7 @@ mod release;
 mod strategy;
 
 use crate::checks::Checks;
+use crate::checks::gate::{Dependency, GateChecks};
 use crate::kube::resource::Resource;
 use crate::outcome::rules::Rule;
 
@@ -38,6 +39,10 @@ pub static HOSTED_CLUSTER: Checks = Checks {
             pools.extend(auto_node::stand_in(context.write.stored(), &pools));
             pools
         }))
+    },
+    gate: GateChecks {
+        dependents: &[Dependency::by_cluster_name(Resource::NodePools)],
+        ..GateChecks::NONE
     },
     ..Checks::NONE
 };

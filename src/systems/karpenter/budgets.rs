@@ -11,21 +11,21 @@ use crate::outcome::note::Note;
 pub const BUDGETS: &str = "spec.disruption.budgets";
 const EXPIRY: &str = "spec.template.spec.expireAfter";
 pub const DRIFTED: &str = "Drifted";
-const REASONS: [&str; 3] = [DRIFTED, "Empty", "Underutilized"];
+pub const REASONS: [&str; 3] = [DRIFTED, "Empty", "Underutilized"];
 /// The CRD refuses a longer list, so the checks that compare budgets read no further.
-const MOST_BUDGETS: usize = 50;
+pub const MOST_BUDGETS: usize = 50;
 
 pub fn all<'o>(pool: &'o Object<'_>) -> &'o [Json<'o>] {
     pool.at(BUDGETS).items()
 }
 
 /// A budget without `reasons` is for all of them, and one with an empty list for none.
-fn is_for(budget: &Json<'_>, reason: &str) -> bool {
+pub fn is_for(budget: &Json<'_>, reason: &str) -> bool {
     let reasons = budget.get("reasons");
     reasons.is_null() || reasons.holds(reason)
 }
 
-fn is_for_drift(budget: &Json<'_>) -> bool {
+pub fn is_for_drift(budget: &Json<'_>) -> bool {
     is_for(budget, DRIFTED)
 }
 
@@ -44,7 +44,7 @@ fn minutes(value: &Json<'_>) -> Option<u64> {
     Some(duration(value).count()? / 60_000_000_000)
 }
 
-fn is_zero(budget: &Json<'_>) -> bool {
+pub fn is_zero(budget: &Json<'_>) -> bool {
     matches!(allowance(budget), Some((0, _)))
 }
 

@@ -4,6 +4,7 @@ mod budgets;
 mod consequences;
 mod faults;
 pub mod functions;
+mod gate;
 mod hashed;
 mod image_family;
 mod labels;
@@ -19,6 +20,7 @@ pub static NODE_POOL: Checks = Checks {
     faults: faults::node_pool,
     consequences: consequences::of_node_pool,
     deletion: Some(consequences::of_deleted_node_pool),
+    gate: gate::NODE_POOL,
     ..Checks::NONE
 };
 

@@ -2,6 +2,7 @@
 
 mod checks;
 pub mod functions;
+mod gate;
 mod machine_config;
 mod mistakes;
 mod plan;
@@ -15,6 +16,7 @@ const POOLS: &str = "spec.rkeConfig.machinePools";
 pub static CLUSTER: Checks = Checks {
     faults: checks::faults,
     consequences: checks::consequences,
+    gate: gate::CLUSTER,
     ..Checks::NONE
 };
 

@@ -55,6 +55,33 @@ impl Case {
         case
     }
 
+    /// What `kubectl scale` sends. A Scale has no `replicas` at zero.
+    pub fn scale(parent: &Value, replicas: u64) -> Self {
+        let scale = |replicas: u64| {
+            let (name, namespace) = (
+                &parent["metadata"]["name"],
+                &parent["metadata"]["namespace"],
+            );
+            let spec = if replicas == 0 {
+                json!({})
+            } else {
+                json!({"replicas": replicas})
+            };
+            json!({
+                "apiVersion": "autoscaling/v1",
+                "kind": "Scale",
+                "metadata": {"name": name, "namespace": namespace.as_str().unwrap_or_default()},
+                "spec": spec,
+                "status": {"replicas": parent["status"]["replicas"].as_u64().unwrap_or(0)},
+            })
+        };
+        let mut case = Case::update(parent, &scale(replicas));
+        case.request["oldObject"] = scale(parent["spec"]["replicas"].as_u64().unwrap_or(0));
+        case.request["kind"] = json!({"group": "autoscaling", "version": "v1", "kind": "Scale"});
+        case.request["subResource"] = "scale".into();
+        case
+    }
+
     pub fn in_group(mut self, group: &str) -> Self {
         self.request["userInfo"]["groups"] = json!(["system:authenticated", group]);
         self
@@ -69,7 +96,8 @@ impl Case {
     pub fn with_settings(mut self, settings: Value) -> Self {
         self.settings = settings;
         let declared = crate::declared_kind();
-        if self.request["kind"]["group"] == declared["group"] && self.settings["kinds"].is_null() {
+        let groups = ["kind", "resource"].map(|key| &self.request[key]["group"]);
+        if groups.contains(&&declared["group"]) && self.settings["kinds"].is_null() {
             self.settings["kinds"] = json!([declared]);
         }
         self

@@ -99,7 +99,8 @@ impl Recording {
         open.context = line.context.iter().flatten().map(object).collect();
         let mut gated = open.clone();
         gated.name += " (gated)";
-        gated.settings["approval"] = json!({"minAffected": 1});
+        // The release that recorded the tokens covered only rollouts by default.
+        gated.settings["approval"] = json!({"minAffected": 1, "covers": ["rollout"]});
         if volume == "unreadable" {
             // Some of these only scale, which needs the same token where it is covered.
             gated.settings["approval"]["covers"] = json!(["rollout", "scale-down"]);

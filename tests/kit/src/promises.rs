@@ -122,6 +122,10 @@ impl Lookups for OnlyAllowed<'_> {
         );
         self.1.select(resource, query)
     }
+
+    fn list_declared(&mut self, api_version: &str, kind: &str) -> Result<Vec<u8>, Failure> {
+        self.1.list_declared(api_version, kind)
+    }
 }
 
 fn wording(verdict: &Verdict) {
@@ -161,11 +165,15 @@ fn never_in_the_way(request: &Value, verdict: &Verdict) {
         .as_str()
         .is_some_and(|name| !name.is_empty());
     let is_delete = request["operation"] == "DELETE";
-    if is_subresource || !(is_update || is_delete || request["operation"] == "CREATE") {
+    let is_scale = is_update && request["subResource"] == "scale";
+    assert!(!is_scale || verdict.mutated.is_none(), "a Scale is mutated");
+    if (is_subresource && !is_scale)
+        || !(is_update || is_delete || request["operation"] == "CREATE")
+    {
         assert_eq!(
             *verdict,
             Verdict::default(),
-            "only writes of the main resource are judged"
+            "only writes of the main resource and of its size are judged"
         );
     }
     let (old, new) = (&request["oldObject"], &request["object"]);
@@ -228,6 +236,7 @@ fn minimal(request: &Value, result: &Value, settings: &Settings) {
             keys::ROLLOUT_HASH,
             keys::CREDENTIALS_HASH,
             keys::APPROVED_BY,
+            keys::OPERATIONS,
             keys::DEFAULTS,
             keys::CREDENTIALS_RECREATED,
         ]
