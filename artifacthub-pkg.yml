@@ -3,12 +3,48 @@ annotations:
   kubewarden/contextAwareResources: |
     - apiVersion: actions.github.com/v1alpha1
       kind: AutoscalingRunnerSet
+    - apiVersion: actions.summerwind.dev/v1alpha1
+      kind: RunnerDeployment
+    - apiVersion: actions.summerwind.dev/v1alpha1
+      kind: RunnerReplicaSet
+    - apiVersion: actions.summerwind.dev/v1alpha1
+      kind: RunnerSet
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: Cluster
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: ClusterClass
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: MachineDeployment
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: MachinePool
+    - apiVersion: cluster.x-k8s.io/v1beta1
+      kind: MachineSet
     - apiVersion: cluster.x-k8s.io/v1beta2
       kind: Cluster
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: ClusterClass
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: MachineDeployment
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: MachinePool
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      kind: MachineSet
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+      kind: KubeadmControlPlane
+    - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+      kind: KubeadmControlPlane
+    - apiVersion: core.gardener.cloud/v1beta1
+      kind: Shoot
     - apiVersion: hypershift.openshift.io/v1beta1
       kind: HostedCluster
     - apiVersion: hypershift.openshift.io/v1beta1
       kind: NodePool
+    - apiVersion: karpenter.azure.com/v1alpha2
+      kind: AKSNodeClass
+    - apiVersion: karpenter.azure.com/v1beta1
+      kind: AKSNodeClass
+    - apiVersion: karpenter.k8s.aws/v1
+      kind: EC2NodeClass
     - apiVersion: karpenter.sh/v1
       kind: NodePool
     - apiVersion: provisioning.cattle.io/v1
@@ -18,13 +54,13 @@ annotations:
   kubewarden/mutation: 'true'
   kubewarden/questions-ui: |
     questions:
-    - description: An update that replaces, updates in place or removes at least this many runners or nodes needs approval.
+    - description: A change that affects at least this many runners or nodes needs approval. The default is 10.
       group: Settings
       label: Approval threshold
       type: int
       variable: approval.minAffected
     - default: []
-      description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io, clusters.cluster.x-k8s.io.'
+      description: 'What the policy may read from the cluster: any of secrets, nodepools, hostedclusters, autoscalingrunnersets, nodepools.karpenter.sh, clusters.provisioning.cattle.io, clusters.cluster.x-k8s.io, clusterclasses.cluster.x-k8s.io, machinedeployments.cluster.x-k8s.io, machinesets.cluster.x-k8s.io, machinepools.cluster.x-k8s.io, kubeadmcontrolplanes.controlplane.cluster.x-k8s.io, ec2nodeclasses.karpenter.k8s.aws, aksnodeclasses.karpenter.azure.com, runnerdeployments.actions.summerwind.dev, runnerreplicasets.actions.summerwind.dev, runnersets.actions.summerwind.dev, shoots.core.gardener.cloud.'
       group: Settings
       label: Lookups
       type: array[
@@ -224,7 +260,7 @@ annotations:
       type: enum
       variable: rules.in-place-immutable
     - default: warn
-      description: Finds a new reference to a Secret or HostedCluster that is missing or unusable.
+      description: Finds a new reference to a missing or unusable object, and the deletion of one in use.
       group: Rules
       label: missing-reference
       options:

@@ -158,12 +158,48 @@ backgroundAudit: true
 contextAwareResources:
 - apiVersion: actions.github.com/v1alpha1
   kind: AutoscalingRunnerSet
+- apiVersion: actions.summerwind.dev/v1alpha1
+  kind: RunnerDeployment
+- apiVersion: actions.summerwind.dev/v1alpha1
+  kind: RunnerReplicaSet
+- apiVersion: actions.summerwind.dev/v1alpha1
+  kind: RunnerSet
+- apiVersion: cluster.x-k8s.io/v1beta1
+  kind: Cluster
+- apiVersion: cluster.x-k8s.io/v1beta1
+  kind: ClusterClass
+- apiVersion: cluster.x-k8s.io/v1beta1
+  kind: MachineDeployment
+- apiVersion: cluster.x-k8s.io/v1beta1
+  kind: MachinePool
+- apiVersion: cluster.x-k8s.io/v1beta1
+  kind: MachineSet
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: Cluster
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: ClusterClass
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: MachineDeployment
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: MachinePool
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: MachineSet
+- apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+  kind: KubeadmControlPlane
+- apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+  kind: KubeadmControlPlane
+- apiVersion: core.gardener.cloud/v1beta1
+  kind: Shoot
 - apiVersion: hypershift.openshift.io/v1beta1
   kind: HostedCluster
 - apiVersion: hypershift.openshift.io/v1beta1
   kind: NodePool
+- apiVersion: karpenter.azure.com/v1alpha2
+  kind: AKSNodeClass
+- apiVersion: karpenter.azure.com/v1beta1
+  kind: AKSNodeClass
+- apiVersion: karpenter.k8s.aws/v1
+  kind: EC2NodeClass
 - apiVersion: karpenter.sh/v1
   kind: NodePool
 - apiVersion: provisioning.cattle.io/v1

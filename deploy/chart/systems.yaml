@@ -19,6 +19,8 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
+        - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+          name: may-shrink
         - expression: '!(request.userInfo.username == "system:serviceaccount:actions-runner-system:actions-runner-controller")'
           name: not-a-controller
         - expression: '!(oldObject.kind in ["RunnerReplicaSet"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("actions.summerwind.dev/"))))'
@@ -36,15 +38,85 @@ builtIn:
           - runnerdeployments
           - runnerreplicasets
           - runnersets
+        - apiGroups:
+          - actions.summerwind.dev
+          apiVersions:
+          - v1alpha1
+          operations:
+          - UPDATE
+          resources:
+          - runnerdeployments/scale
+          - runnerreplicasets/scale
+          - runnersets/scale
         settings:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-approval
+      rules:
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnerdeployments
+        verbs:
+        - list
+        - watch
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnerreplicasets
+        verbs:
+        - list
+        - watch
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnersets
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-runner-deployments
+        name: poolwarden-arc-runner-deployments-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-arc-runner-deployments-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerDeployment
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerReplicaSet
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerSet
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - runnerdeployments.actions.summerwind.dev
+        - runnerreplicasets.actions.summerwind.dev
+        - runnersets.actions.summerwind.dev
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -105,7 +177,8 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
   - name: lookups
@@ -124,6 +197,27 @@ builtIn:
         - secrets
         verbs:
         - get
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnerdeployments
+        verbs:
+        - list
+        - watch
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnerreplicasets
+        verbs:
+        - list
+        - watch
+      - apiGroups:
+        - actions.summerwind.dev
+        resources:
+        - runnersets
+        verbs:
+        - list
+        - watch
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: ClusterRoleBinding
       metadata:
@@ -139,14 +233,25 @@ builtIn:
       - kind: ServiceAccount
         name: policy-server
         namespace: kubewarden
-    role: null
+    roles:
+    - pools
+    - labelled
     spec:
       contextAwareResources:
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerDeployment
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerReplicaSet
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerSet
       - apiVersion: v1
         kind: Secret
       settings:
         lookups:
         - secrets
+        - runnerdeployments.actions.summerwind.dev
+        - runnerreplicasets.actions.summerwind.dev
+        - runnersets.actions.summerwind.dev
       timeoutEvalSeconds: 10
       timeoutSeconds: 10
   apis:
@@ -196,6 +301,24 @@ builtIn:
         - runnerdeployments
         - runnerreplicasets
         - runnersets
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
+      - apiGroups:
+        - actions.summerwind.dev
+        apiVersions:
+        - v1alpha1
+        operations:
+        - UPDATE
+        resources:
+        - runnerdeployments/scale
+        - runnerreplicasets/scale
+        - runnersets/scale
       settings:
         lookups: []
   id: arc-runner-deployments
@@ -235,11 +358,52 @@ builtIn:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-approval
+      rules:
+      - apiGroups:
+        - actions.github.com
+        resources:
+        - autoscalingrunnersets
+        verbs:
+        - get
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: arc-scale-sets
+        name: poolwarden-arc-scale-sets-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-arc-scale-sets-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: actions.github.com/v1alpha1
+        kind: AutoscalingRunnerSet
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - autoscalingrunnersets
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -272,7 +436,8 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
   - name: lookups
@@ -296,6 +461,7 @@ builtIn:
         resources:
         - autoscalingrunnersets
         verbs:
+        - get
         - list
         - watch
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -340,6 +506,15 @@ builtIn:
           resources:
           - configmaps
           - secrets
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - DELETE
+          resources:
+          - configmaps
+          - secrets
         settings:
           lookups: []
     - apiVersion: policies.kubewarden.io/v1
@@ -370,9 +545,20 @@ builtIn:
           resources:
           - configmaps
           - secrets
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - DELETE
+          resources:
+          - configmaps
+          - secrets
         settings:
           lookups: []
-    role: null
+    roles:
+    - pools
+    - labelled
     spec:
       contextAwareResources:
       - apiVersion: actions.github.com/v1alpha1
@@ -422,6 +608,14 @@ builtIn:
         - DELETE
         resources:
         - autoscalingrunnersets
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
       settings:
         lookups: []
   - apiVersion: policies.kubewarden.io/v1
@@ -461,6 +655,24 @@ builtIn:
         resources:
         - rolebindings
         - roles
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - secrets
+        - serviceaccounts
+      - apiGroups:
+        - rbac.authorization.k8s.io
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - rolebindings
+        - roles
       settings:
         lookups: []
   id: arc-scale-sets
@@ -483,6 +695,8 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
+        - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+          name: may-shrink
         - expression: '!(request.userInfo.username == "system:serviceaccount:capi-system:capi-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager" || request.userInfo.username == "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager" || request.userInfo.username == "system:serviceaccount:hypershift:operator" || request.userInfo.username == "system:serviceaccount:cattle-system:rancher")'
           name: not-a-controller
         - expression: '!(oldObject.kind in ["MachineSet"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("cluster.x-k8s.io/"))))'
@@ -511,15 +725,141 @@ builtIn:
           - UPDATE
           resources:
           - kubeadmcontrolplanes
+        - apiGroups:
+          - cluster.x-k8s.io
+          apiVersions:
+          - v1beta2
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - clusters/scale
+          - machinedeployments/scale
+          - machinepools/scale
+          - machinesets/scale
+        - apiGroups:
+          - controlplane.cluster.x-k8s.io
+          apiVersions:
+          - v1beta2
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - kubeadmcontrolplanes/scale
         settings:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-approval
+      rules:
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - clusters
+        verbs:
+        - list
+        - watch
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - clusterclasses
+        verbs:
+        - get
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinedeployments
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinesets
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinepools
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        resources:
+        - kubeadmcontrolplanes
+        verbs:
+        - get
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: cluster-api
+        name: poolwarden-cluster-api-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-cluster-api-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: Cluster
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: ClusterClass
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: MachineDeployment
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: MachinePool
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: MachineSet
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: Cluster
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: ClusterClass
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineDeployment
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachinePool
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineSet
+      - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+        kind: KubeadmControlPlane
+      - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+        kind: KubeadmControlPlane
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - clusters.cluster.x-k8s.io
+        - clusterclasses.cluster.x-k8s.io
+        - machinedeployments.cluster.x-k8s.io
+        - machinesets.cluster.x-k8s.io
+        - machinepools.cluster.x-k8s.io
+        - kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -601,9 +941,153 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
+      rules:
+      - apiGroups:
+        - bootstrap.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - kubeadmconfigtemplates
+      - apiGroups:
+        - bootstrap.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - clusterclasses
+        - clusters
+        - machinedeployments
+        - machinepools
+        - machines
+        - machinesets
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - kubeadmcontrolplanes
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      - apiGroups:
+        - infrastructure.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        - v1alpha1
+        operations:
+        - CREATE
+        - UPDATE
+        resources:
+        - '*'
+      - apiGroups:
+        - bootstrap.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - kubeadmconfigtemplates
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - clusters
+        - machinedeployments
+        - machinepools
+        - machinesets
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - kubeadmcontrolplanes
+      - apiGroups:
+        - infrastructure.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        - v1alpha1
+        operations:
+        - DELETE
+        resources:
+        - '*'
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - UPDATE
+        resources:
+        - clusters/scale
+        - machinedeployments/scale
+        - machinepools/scale
+        - machinesets/scale
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - UPDATE
+        resources:
+        - kubeadmcontrolplanes/scale
   - name: lookups
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -621,6 +1105,44 @@ builtIn:
         verbs:
         - list
         - watch
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - clusterclasses
+        verbs:
+        - get
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinedeployments
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinesets
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - cluster.x-k8s.io
+        resources:
+        - machinepools
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        resources:
+        - kubeadmcontrolplanes
+        verbs:
+        - get
+        - list
+        - watch
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: ClusterRoleBinding
       metadata:
@@ -636,14 +1158,43 @@ builtIn:
       - kind: ServiceAccount
         name: policy-server
         namespace: kubewarden
-    role: null
+    roles:
+    - pools
+    - labelled
     spec:
       contextAwareResources:
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: Cluster
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: ClusterClass
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: MachineDeployment
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: MachinePool
+      - apiVersion: cluster.x-k8s.io/v1beta1
+        kind: MachineSet
       - apiVersion: cluster.x-k8s.io/v1beta2
         kind: Cluster
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: ClusterClass
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineDeployment
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachinePool
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineSet
+      - apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+        kind: KubeadmControlPlane
+      - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+        kind: KubeadmControlPlane
       settings:
         lookups:
         - clusters.cluster.x-k8s.io
+        - clusterclasses.cluster.x-k8s.io
+        - machinedeployments.cluster.x-k8s.io
+        - machinesets.cluster.x-k8s.io
+        - machinepools.cluster.x-k8s.io
+        - kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
       timeoutEvalSeconds: 10
       timeoutSeconds: 10
   apis:
@@ -731,6 +1282,15 @@ builtIn:
         resources:
         - '*'
       - apiGroups:
+        - bootstrap.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - DELETE
+        resources:
+        - kubeadmconfigtemplates
+      - apiGroups:
         - cluster.x-k8s.io
         apiVersions:
         - v1beta2
@@ -751,6 +1311,45 @@ builtIn:
         - DELETE
         resources:
         - kubeadmcontrolplanes
+      - apiGroups:
+        - infrastructure.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        - v1alpha1
+        operations:
+        - DELETE
+        resources:
+        - '*'
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
+      - apiGroups:
+        - cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - UPDATE
+        resources:
+        - clusters/scale
+        - machinedeployments/scale
+        - machinepools/scale
+        - machinesets/scale
+      - apiGroups:
+        - controlplane.cluster.x-k8s.io
+        apiVersions:
+        - v1beta2
+        - v1beta1
+        operations:
+        - UPDATE
+        resources:
+        - kubeadmcontrolplanes/scale
       settings:
         lookups: []
   id: cluster-api
@@ -790,11 +1389,51 @@ builtIn:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-approval
+      rules:
+      - apiGroups:
+        - core.gardener.cloud
+        resources:
+        - shoots
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-gardener-shoots-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: core.gardener.cloud/v1beta1
+        kind: Shoot
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - shoots.core.gardener.cloud
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -827,9 +1466,54 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
+  - name: lookups
+    objects:
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-lookups
+      rules:
+      - apiGroups:
+        - core.gardener.cloud
+        resources:
+        - shoots
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: gardener-shoots
+        name: poolwarden-gardener-shoots-lookups
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-gardener-shoots-lookups
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    spec:
+      contextAwareResources:
+      - apiVersion: core.gardener.cloud/v1beta1
+        kind: Shoot
+      settings:
+        lookups:
+        - shoots.core.gardener.cloud
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   apis:
   - core.gardener.cloud/v1beta1/Shoot
   base:
@@ -867,6 +1551,14 @@ builtIn:
         - DELETE
         resources:
         - shoots
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
       settings:
         lookups: []
   id: gardener-shoots
@@ -903,7 +1595,8 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
   apis:
@@ -965,6 +1658,8 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
+        - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+          name: may-shrink
         - expression: '!(request.userInfo.username == "system:serviceaccount:hypershift:operator")'
           name: not-a-controller
         module: registry://registry.example.com/poolwarden:v0.1.0
@@ -979,15 +1674,75 @@ builtIn:
           resources:
           - hostedclusters
           - nodepools
+        - apiGroups:
+          - hypershift.openshift.io
+          apiVersions:
+          - v1beta1
+          operations:
+          - UPDATE
+          resources:
+          - nodepools/scale
         settings:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-approval
+      rules:
+      - apiGroups:
+        - hypershift.openshift.io
+        resources:
+        - nodepools
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - hypershift.openshift.io
+        resources:
+        - hostedclusters
+        verbs:
+        - get
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: hypershift
+        name: poolwarden-hypershift-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-hypershift-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: hypershift.openshift.io/v1beta1
+        kind: HostedCluster
+      - apiVersion: hypershift.openshift.io/v1beta1
+        kind: NodePool
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - nodepools
+        - hostedclusters
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -1027,7 +1782,8 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
   - name: lookups
@@ -1051,6 +1807,7 @@ builtIn:
         resources:
         - nodepools
         verbs:
+        - get
         - list
         - watch
       - apiGroups:
@@ -1103,6 +1860,15 @@ builtIn:
           resources:
           - configmaps
           - secrets
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - DELETE
+          resources:
+          - configmaps
+          - secrets
         settings:
           lookups: []
     - apiVersion: policies.kubewarden.io/v1
@@ -1133,9 +1899,20 @@ builtIn:
           resources:
           - configmaps
           - secrets
+        - apiGroups:
+          - ''
+          apiVersions:
+          - v1
+          operations:
+          - DELETE
+          resources:
+          - configmaps
+          - secrets
         settings:
           lookups: []
-    role: null
+    roles:
+    - pools
+    - labelled
     spec:
       contextAwareResources:
       - apiVersion: hypershift.openshift.io/v1beta1
@@ -1191,6 +1968,22 @@ builtIn:
         resources:
         - hostedclusters
         - nodepools
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
+      - apiGroups:
+        - hypershift.openshift.io
+        apiVersions:
+        - v1beta1
+        operations:
+        - UPDATE
+        resources:
+        - nodepools/scale
       settings:
         lookups: []
   id: hypershift
@@ -1213,6 +2006,8 @@ builtIn:
           name: not-terminating
         - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
+        - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+          name: may-shrink
         - expression: '!(request.userInfo.username == "system:serviceaccount:karpenter:karpenter" || request.userInfo.username == "system:serviceaccount:kube-system:karpenter")'
           name: not-a-controller
         module: registry://registry.example.com/poolwarden:v0.1.0
@@ -1243,15 +2038,84 @@ builtIn:
           - UPDATE
           resources:
           - nodepools
+        - apiGroups:
+          - karpenter.sh
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - nodepools/scale
         settings:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-approval
+      rules:
+      - apiGroups:
+        - karpenter.sh
+        resources:
+        - nodepools
+        verbs:
+        - get
+        - list
+        - watch
+      - apiGroups:
+        - karpenter.k8s.aws
+        resources:
+        - ec2nodeclasses
+        verbs:
+        - get
+      - apiGroups:
+        - karpenter.azure.com
+        resources:
+        - aksnodeclasses
+        verbs:
+        - get
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: karpenter
+        name: poolwarden-karpenter-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-karpenter-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: karpenter.azure.com/v1alpha2
+        kind: AKSNodeClass
+      - apiVersion: karpenter.azure.com/v1beta1
+        kind: AKSNodeClass
+      - apiVersion: karpenter.k8s.aws/v1
+        kind: EC2NodeClass
+      - apiVersion: karpenter.sh/v1
+        kind: NodePool
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - nodepools.karpenter.sh
+        - ec2nodeclasses.karpenter.k8s.aws
+        - aksnodeclasses.karpenter.azure.com
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -1284,7 +2148,8 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
       rules:
@@ -1341,6 +2206,14 @@ builtIn:
         - DELETE
         resources:
         - nodepools
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - nodepools/scale
   - name: lookups
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -1356,8 +2229,21 @@ builtIn:
         resources:
         - nodepools
         verbs:
+        - get
         - list
         - watch
+      - apiGroups:
+        - karpenter.k8s.aws
+        resources:
+        - ec2nodeclasses
+        verbs:
+        - get
+      - apiGroups:
+        - karpenter.azure.com
+        resources:
+        - aksnodeclasses
+        verbs:
+        - get
     - apiVersion: rbac.authorization.k8s.io/v1
       kind: ClusterRoleBinding
       metadata:
@@ -1373,14 +2259,24 @@ builtIn:
       - kind: ServiceAccount
         name: policy-server
         namespace: kubewarden
-    role: null
+    roles:
+    - pools
+    - labelled
     spec:
       contextAwareResources:
+      - apiVersion: karpenter.azure.com/v1alpha2
+        kind: AKSNodeClass
+      - apiVersion: karpenter.azure.com/v1beta1
+        kind: AKSNodeClass
+      - apiVersion: karpenter.k8s.aws/v1
+        kind: EC2NodeClass
       - apiVersion: karpenter.sh/v1
         kind: NodePool
       settings:
         lookups:
         - nodepools.karpenter.sh
+        - ec2nodeclasses.karpenter.k8s.aws
+        - aksnodeclasses.karpenter.azure.com
       timeoutEvalSeconds: 10
       timeoutSeconds: 10
   apis:
@@ -1459,6 +2355,14 @@ builtIn:
         - DELETE
         resources:
         - nodepools
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - nodepools/scale
       settings:
         lookups: []
   id: karpenter
@@ -1506,11 +2410,51 @@ builtIn:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-approval
+      rules:
+      - apiGroups:
+        - provisioning.cattle.io
+        resources:
+        - clusters
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: rancher
+        name: poolwarden-rancher-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-rancher-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: provisioning.cattle.io/v1
+        kind: Cluster
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - clusters.provisioning.cattle.io
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -1543,7 +2487,8 @@ builtIn:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
   - name: lookups
@@ -1578,7 +2523,9 @@ builtIn:
       - kind: ServiceAccount
         name: policy-server
         namespace: kubewarden
-    role: null
+    roles:
+    - pools
+    - labelled
     spec:
       contextAwareResources:
       - apiVersion: provisioning.cattle.io/v1
@@ -1643,6 +2590,14 @@ builtIn:
         - DELETE
         resources:
         - '*'
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
       settings:
         lookups: []
   id: rancher
@@ -1666,6 +2621,8 @@ declared:
           name: not-terminating
         - expression: object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || oldObject.exists(key, key != 'status' && !(key in object)) || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
           name: may-roll
+        - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+          name: may-shrink
         - expression: '!(oldObject.kind in ["StandIn"] && [oldObject, object].all(side, side.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false) && owner.apiVersion.startsWith("owner.example.com/"))))'
           name: not-owned
         module: registry://registry.example.com/poolwarden:v0.1.0
@@ -1679,15 +2636,63 @@ declared:
           - UPDATE
           resources:
           - standins
+        - apiGroups:
+          - example.com
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - standins/scale
         settings:
           gate: true
           lookups: []
           rules: {}
-    role: null
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: declared
+        name: poolwarden-declared-approval
+      rules:
+      - apiGroups:
+        - example.com
+        resources:
+        - standins
+        verbs:
+        - list
+        - watch
+    - apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata:
+        labels:
+          app.kubernetes.io/name: poolwarden
+          poolwarden.io/system: declared
+        name: poolwarden-declared-approval
+      roleRef:
+        apiGroup: rbac.authorization.k8s.io
+        kind: ClusterRole
+        name: poolwarden-declared-approval
+      subjects:
+      - kind: ServiceAccount
+        name: policy-server
+        namespace: kubewarden
+    roles:
+    - pools
+    - labelled
+    - approval-gate
     spec:
+      contextAwareResources:
+      - apiVersion: example.com/v1
+        kind: StandIn
       settings:
         approval:
           minAffected: 10
+        lookups:
+        - standins.example.com
+      timeoutEvalSeconds: 10
+      timeoutSeconds: 10
   - name: audit
     objects:
     - apiVersion: rbac.authorization.k8s.io/v1
@@ -1720,7 +2725,8 @@ declared:
       - kind: ServiceAccount
         name: audit-scanner
         namespace: kubewarden
-    role: pools
+    roles:
+    - pools
     spec:
       backgroundAudit: true
   apis:
@@ -1760,6 +2766,22 @@ declared:
         - DELETE
         resources:
         - standins
+      - apiGroups:
+        - ''
+        apiVersions:
+        - v1
+        operations:
+        - DELETE
+        resources:
+        - namespaces
+      - apiGroups:
+        - example.com
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - standins/scale
       settings:
         lookups: []
   id: declared

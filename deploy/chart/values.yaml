@@ -9,14 +9,14 @@ systems: auto
 # monitor only warns, and protect also fixes and denies. Kubewarden allows no way back.
 mode: monitor
 
-# For every policy, the gates too. Each kind under `kinds` is guarded as well.
+# For every policy, the gate policies too. Each kind under `kinds` is guarded as well.
 settings: {}
 
 # Each applies to the systems that have it.
 addOns:
-  # Adds the gates, which fail closed. Unless the settings say otherwise, 10 members need approval.
+  # Asks for approval from 10 members up, unless settings.approval says otherwise. Adds the gate policies, which fail closed under protect, and lookups of pools.
   approval: false
-  # Lets Kubewarden's audit scanner read and judge the guarded kinds.
+  # Lets Kubewarden's audit scanner report faults in stored objects. This is no audit trail: approvals are in the API server's audit log.
   audit: false
   # Lets the policies read the cluster, which includes getting any Secret.
   lookups: false
@@ -24,7 +24,7 @@ addOns:
 # The matchExpressions of every policy's namespaceSelector.
 namespaceExpressions: []
 
-# More matchConditions for the gates.
+# More matchConditions for the gate policies. The exempt users and groups need none.
 gateConditions: []
 
 # Where Kubewarden is. The defaults are those of its charts.

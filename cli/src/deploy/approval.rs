@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use poolwarden::KindInfo;
 use serde_json::{Value, json};
 
-use super::policy::{Role, admission_rules, manifest};
+use super::lookups::{self, Lookup};
+use super::outage::{self, USERNAME};
+use super::policy::{Role, admission_rules, manifest, scale_rules};
 use super::{AddOn, Guarded};
 
 const MIN_AFFECTED: u64 = 10;
@@ -16,6 +18,13 @@ const ANY_SECTION_CHANGED: &str = "\
     object.exists(key, !(key in ['metadata', 'status']) && object[?key] != oldObject[?key]) || \
     oldObject.exists(key, key != 'status' && !(key in object))";
 
+/// Growth passes an outage, and so do the accounts that the policy takes for autoscalers. A Scale
+/// has no `replicas` at zero.
+const SCALE_MAY_SHRINK: &str = "\
+    request.?subResource.orValue(\"\") != \"scale\" || \
+    object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && \
+    !request.userInfo.username.matches(\"^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$\")";
+
 pub(super) fn add_on(system: &Guarded<'_>) -> Option<AddOn> {
     let gated = Vec::from_iter(system.kinds.iter().filter(|kind| kind.gated));
     if gated.is_empty() {
@@ -23,29 +32,40 @@ pub(super) fn add_on(system: &Guarded<'_>) -> Option<AddOn> {
     }
     let gate = json!({
         "matchConditions": match_conditions(system, &gated),
-        "rules": admission_rules(gated, &["UPDATE"]),
+        "rules": ([admission_rules(gated.clone(), &["UPDATE"]), scale_rules(gated)].concat()),
         "mutating": false,
         "failurePolicy": "Fail",
         // A JSON Patch can add a rule's action only where `rules` exists.
         "settings": {"gate": true, "rules": {}},
     });
+    // Without these, the pools behind a Scale, an owner or a namespace could not be counted.
+    let pools = Lookup::of_pools(system);
+    let mut objects = vec![manifest(system, Role::ApprovalGate, Some("gate"), gate)];
+    objects.extend(lookups::access(system, "approval", &pools));
+    let mut spec = json!({"settings": {"approval": {"minAffected": MIN_AFFECTED}}});
+    lookups::turn_on(&pools, &mut spec);
     Some(AddOn {
         name: "approval",
-        objects: vec![manifest(system, Role::ApprovalGate, Some("gate"), gate)],
-        spec: json!({"settings": {"approval": {"minAffected": MIN_AFFECTED}}}),
-        role: None,
+        objects,
+        spec,
+        roles: vec![Role::Pools, Role::Labelled, Role::ApprovalGate],
     })
 }
 
 /// What needs no approval never reaches the gate, and so passes during an outage.
 fn match_conditions(system: &Guarded<'_>, gated: &[&KindInfo<'_>]) -> Vec<Value> {
-    let controllers = system.controllers.iter().map(|name| is_user(name));
+    let controllers = system
+        .controllers
+        .iter()
+        .map(|name| outage::matches(USERNAME, name));
+    let has_scale = gated.iter().any(|kind| kind.may_have_scale);
     let conditions = [
         (
             "not-terminating",
             none_of(["has(object.metadata.deletionTimestamp)".to_owned()]),
         ),
         ("may-roll", Some(may_roll(gated))),
+        ("may-shrink", has_scale.then(|| SCALE_MAY_SHRINK.to_owned())),
         ("not-a-controller", none_of(controllers)),
         ("not-owned", none_of(is_managed(gated))),
     ];
@@ -91,11 +111,4 @@ fn is_managed(gated: &[&KindInfo<'_>]) -> Vec<String> {
         )
     });
     tests.collect()
-}
-
-fn is_user(pattern: &str) -> String {
-    match pattern.strip_suffix('*') {
-        Some(prefix) => format!("request.userInfo.username.startsWith({prefix:?})"),
-        None => format!("request.userInfo.username == {pattern:?}"),
-    }
 }

@@ -52,16 +52,15 @@ fn filled(policy: &Value, add_ons: &[&AddOn], values: &Value) -> Value {
     let role = &policy["metadata"]["labels"][ROLE_LABEL];
     let mut policy = policy.clone();
     let spec = &mut policy["spec"];
-    let applies = |add_on: &&&AddOn| add_on.role.is_none_or(|its| role == its.as_str());
+    let applies = |add_on: &&&AddOn| add_on.roles.iter().any(|its| role == its.as_str());
     for add_on in add_ons.iter().filter(applies) {
         let defaults = add_on.spec["settings"].as_object().into_iter().flatten();
         for (key, value) in defaults {
-            if key != "approval" || !says_what_to_deny(&values["settings"]) {
-                spec["settings"][key] = value.clone();
-            }
+            spec["settings"][key] = value.clone();
         }
     }
-    for (key, value) in values["settings"].as_object().into_iter().flatten() {
+    let settings = values["settings"].as_object().into_iter().flatten();
+    for (key, value) in settings.filter(|(_, value)| !value.is_null()) {
         spec["settings"][key] = value.clone();
     }
     spec["mode"] = json!(values["mode"].as_str().unwrap_or("monitor"));
@@ -70,11 +69,4 @@ fn filled(policy: &Value, add_ons: &[&AddOn], values: &Value) -> Value {
         spec["namespaceSelector"] = json!({"matchExpressions": expressions});
     }
     policy
-}
-
-/// Whether the settings, or one of their scopes, ask for approval or set a freeze.
-pub(super) fn says_what_to_deny(settings: &Value) -> bool {
-    let scopes = settings["scopes"].as_array().into_iter().flatten();
-    let mut levels = scopes.chain([settings]);
-    levels.any(|level| !level["approval"].is_null() || !level["freeze"].is_null())
 }

@@ -7,8 +7,10 @@ mod approval;
 mod audit;
 mod chart;
 pub(crate) mod check_values;
+mod component;
 mod declared;
 mod lookups;
+mod outage;
 mod policy;
 mod rbac;
 mod values;
@@ -20,8 +22,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use chart::chart_policies;
+pub use component::settings_component;
 pub use declared::{DeclaredPolicies, PolicyOptions};
 pub use lookups::grants;
+pub use outage::exemption_condition;
 pub use policy::{
     POLICY_KIND, REPOSITORY, ROLE_LABEL, Role, SYSTEM_LABEL, WRITES, admission_rules,
 };
@@ -52,8 +56,8 @@ pub struct AddOn {
     pub objects: Vec<Value>,
     /// What it sets in the `spec` of the system's policies. `settings` is set key by key.
     pub spec: Value,
-    /// If any, it sets that only in the policies with this role.
-    pub role: Option<Role>,
+    /// It sets that only in the policies with one of these roles.
+    pub roles: Vec<Role>,
 }
 
 /// Kinds that are installed together.
@@ -140,6 +144,10 @@ mod tests {
                 assert!(settings.is_ok(), "{name}");
                 for rule in spec["rules"].as_array().unwrap() {
                     let group = rule["apiGroups"][0].as_str().unwrap();
+                    if rule["resources"][0] == "namespaces" {
+                        assert_eq!(spec["failurePolicy"], "Ignore", "{name}");
+                        continue;
+                    }
                     let is_kubernetes = group.is_empty() || group.ends_with(".k8s.io");
                     assert_eq!(spec["objectSelector"].is_object(), is_kubernetes, "{name}");
                 }

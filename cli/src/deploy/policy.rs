@@ -95,9 +95,11 @@ pub(super) fn mutating(system: &Guarded<'_>, is_chosen: fn(&KindInfo<'_>) -> boo
     let policies = by_label.into_iter().map(|(label, kinds)| {
         // A DELETE goes only to these policies, which fail open.
         let judged = kinds.iter().copied().filter(|kind| kind.judges_deletion);
-        let deletions = admission_rules(judged, &["DELETE"]);
+        let mut deletions = admission_rules(judged, &["DELETE"]);
+        deletions.extend(namespace_rule(&kinds));
+        let scales = scale_rules(kinds.clone());
         let mut spec = json!({
-            "rules": ([admission_rules(kinds, WRITES), deletions].concat()),
+            "rules": ([admission_rules(kinds, WRITES), deletions, scales].concat()),
             "mutating": true,
             // An outage must not block an uninstall.
             "failurePolicy": "Ignore",
@@ -112,6 +114,28 @@ pub(super) fn mutating(system: &Guarded<'_>, is_chosen: fn(&KindInfo<'_>) -> boo
         manifest(system, Role::Labelled, key.rsplit('/').next(), spec)
     });
     policies.collect()
+}
+
+/// Deleting a namespace deletes the pools in it.
+fn namespace_rule(kinds: &[&KindInfo<'_>]) -> Option<Value> {
+    let is_at_stake = |kind: &&KindInfo<'_>| {
+        kind.gated && kind.has_pools && kind.owns_members && !kind.is_cluster_scoped
+    };
+    let rule = json!({"apiGroups": [""], "apiVersions": ["v1"], "resources": ["namespaces"], "operations": ["DELETE"]});
+    kinds.iter().any(is_at_stake).then_some(rule)
+}
+
+/// These are rules of their own, since the audit scanner gives up on a subresource beside CREATE.
+pub(super) fn scale_rules(mut kinds: Vec<&KindInfo<'_>>) -> Vec<Value> {
+    kinds.retain(|kind| kind.may_have_scale);
+    let mut rules = admission_rules(kinds, &["UPDATE"]);
+    let resources = rules
+        .iter_mut()
+        .filter_map(|it| it["resources"].as_array_mut());
+    for resource in resources.flatten() {
+        *resource = json!(format!("{}/scale", resource.as_str().unwrap_or_default()));
+    }
+    rules
 }
 
 /// One rule for each API group and set of versions.

@@ -38,10 +38,10 @@ pub(crate) const VALUES: &[Key] = &[
     key("module", Shape::Text(""), "The module's URL. A chart that `make push` pushed knows it already."),
     key("systems", Shape::Systems, "A list of folder names of deploy/, or auto for those whose APIs the cluster serves."),
     key("mode", Shape::Choice(&["monitor", "protect"]), "monitor only warns, and protect also fixes and denies. Kubewarden allows no way back."),
-    key("settings", Shape::Settings, "For every policy, the gates too. Each kind under `kinds` is guarded as well."),
+    key("settings", Shape::Settings, "For every policy, the gate policies too. Each kind under `kinds` is guarded as well."),
     key("addOns", Shape::Map(&[
-        key("approval", Shape::Flag, "Adds the gates, which fail closed. Unless the settings say otherwise, 10 members need approval."),
-        key("audit", Shape::Flag, "Lets Kubewarden's audit scanner read and judge the guarded kinds."),
+        key("approval", Shape::Flag, "Asks for approval from 10 members up, unless settings.approval says otherwise. Adds the gate policies, which fail closed under protect, and lookups of pools."),
+        key("audit", Shape::Flag, "Lets Kubewarden's audit scanner report faults in stored objects. This is no audit trail: approvals are in the API server's audit log."),
         key("lookups", Shape::Flag, "Lets the policies read the cluster, which includes getting any Secret."),
     ]), "Each applies to the systems that have it."),
     key("namespaceExpressions", Shape::List(&[
@@ -52,7 +52,7 @@ pub(crate) const VALUES: &[Key] = &[
     key("gateConditions", Shape::List(&[
         key("name", Shape::Text(""), "A name of its own."),
         key("expression", Shape::Text(""), "CEL. A write for which it is false passes the gate."),
-    ]), "More matchConditions for the gates."),
+    ]), "More matchConditions for the gate policies. The exempt users and groups need none."),
     key("kubewarden", Shape::Map(&[
         key("policyServer", Shape::Text("default"), "The PolicyServer that runs the policies. It cannot be changed later."),
         key("namespace", Shape::Text("kubewarden"), "The namespace of the next two."),

@@ -121,3 +121,49 @@ fn a_lookup_without_its_grant_warns_and_other_modules_are_left_alone() {
             .starts_with("contextAwareResources lacks v1 Secret")
     );
 }
+
+#[test]
+fn a_gate_that_protects_less_than_it_seems_to_is_warned_of() {
+    let gate = |more: &str| {
+        format!(
+            "apiVersion: policies.kubewarden.io/v1\nkind: ClusterAdmissionPolicy\nmetadata: {{labels: {{app.kubernetes.io/component: approval-gate}}}}\nspec: {{module: poolwarden, {more}}}"
+        )
+    };
+    let frozen = "settings: {scopes: [{namespaces: [prod-*], freeze: true}]}";
+    let add_on = "addOns: {approval: true}";
+    for (text, warning) in [
+        ("gate: true".to_owned(), Some("gates nothing")),
+        ("{gate: true, approval: {}}".to_owned(), None),
+        (
+            format!("{add_on}\nsettings: {{rules: {{rollout-approval: 'off'}}}}"),
+            Some("gates nothing"),
+        ),
+        (format!("{add_on}\nsettings: {{freeze: false}}"), None),
+        (
+            format!("{add_on}\nsystems: [karpenter]\n{frozen}"),
+            Some("can never match nodepools.karpenter.sh"),
+        ),
+        (format!("{add_on}\nsystems: [hypershift]\n{frozen}"), None),
+        (frozen.to_owned(), Some("without addOns.approval")),
+        (
+            gate("mode: monitor, settings: {approval: {}}"),
+            Some("failurePolicy: Ignore"),
+        ),
+        (
+            gate("settings: {approval: {}, exemptGroups: [on-call]}"),
+            Some("refuses the exempt"),
+        ),
+    ] {
+        let warnings = validation(&text).warnings;
+        let causes = Vec::from_iter(warnings.iter().map(|it| it.cause.as_str()));
+        assert_eq!(
+            causes.len(),
+            usize::from(warning.is_some()),
+            "{text}: {causes:?}"
+        );
+        assert!(
+            causes.concat().contains(warning.unwrap_or_default()),
+            "{causes:?}"
+        );
+    }
+}

@@ -9,45 +9,31 @@ patches:
         minAffected: 10
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-runner-deployments,!poolwarden.io/needs-lookups
-replacements:
-- source:
-    fieldPath: metadata.labels.[poolwarden.io/lookups]
-    kind: ClusterAdmissionPolicy
-    name: poolwarden-arc-runner-deployments
-  targets:
-  - fieldPaths:
-    - metadata.labels.[poolwarden.io/lookups]
-    select:
-      kind: ClusterAdmissionPolicy
-      name: poolwarden-arc-runner-deployments-gate
-resources:
-- resources.yaml
-transformers:
-- |
-  apiVersion: builtin
-  kind: PatchTransformer
-  metadata:
-    name: gate-lookups
-  patch: |
+    labelSelector: poolwarden.io/system=arc-runner-deployments,app.kubernetes.io/component in (pools,labelled,approval-gate),!poolwarden.io/needs-lookups
+- patch: |
     - op: add
       path: /spec/contextAwareResources
       value:
-      - apiVersion: v1
-        kind: Secret
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerDeployment
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerReplicaSet
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerSet
     - op: add
       path: /spec/settings/lookups
       value:
-      - secrets
+      - runnerdeployments.actions.summerwind.dev
+      - runnerreplicasets.actions.summerwind.dev
+      - runnersets.actions.summerwind.dev
     - op: add
       path: /spec/timeoutEvalSeconds
       value: 10
     - op: add
       path: /spec/timeoutSeconds
       value: 10
-    - op: add
-      path: /metadata/labels/poolwarden.io~1lookups
-      value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-runner-deployments,app.kubernetes.io/component=approval-gate,poolwarden.io/lookups=enabled
+    labelSelector: poolwarden.io/system=arc-runner-deployments,app.kubernetes.io/component in (pools,labelled,approval-gate),poolwarden.io/lookups!=enabled
+resources:
+- resources.yaml

@@ -8,7 +8,6 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-runner-deployments
   name: poolwarden-arc-runner-deployments
 spec:
@@ -40,5 +39,23 @@ spec:
     - runnerdeployments
     - runnerreplicasets
     - runnersets
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
+  - apiGroups:
+    - actions.summerwind.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - UPDATE
+    resources:
+    - runnerdeployments/scale
+    - runnerreplicasets/scale
+    - runnersets/scale
   settings:
     lookups: []

@@ -6,12 +6,21 @@ patches:
     - op: add
       path: /spec/contextAwareResources
       value:
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerDeployment
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerReplicaSet
+      - apiVersion: actions.summerwind.dev/v1alpha1
+        kind: RunnerSet
       - apiVersion: v1
         kind: Secret
     - op: add
       path: /spec/settings/lookups
       value:
       - secrets
+      - runnerdeployments.actions.summerwind.dev
+      - runnerreplicasets.actions.summerwind.dev
+      - runnersets.actions.summerwind.dev
     - op: add
       path: /spec/timeoutEvalSeconds
       value: 10
@@ -23,6 +32,6 @@ patches:
       value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-runner-deployments
+    labelSelector: poolwarden.io/system=arc-runner-deployments,app.kubernetes.io/component in (pools,labelled)
 resources:
 - resources.yaml

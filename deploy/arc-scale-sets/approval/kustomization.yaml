@@ -9,38 +9,16 @@ patches:
         minAffected: 10
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-scale-sets,!poolwarden.io/needs-lookups
-replacements:
-- source:
-    fieldPath: metadata.labels.[poolwarden.io/lookups]
-    kind: ClusterAdmissionPolicy
-    name: poolwarden-arc-scale-sets
-  targets:
-  - fieldPaths:
-    - metadata.labels.[poolwarden.io/lookups]
-    select:
-      kind: ClusterAdmissionPolicy
-      name: poolwarden-arc-scale-sets-gate
-resources:
-- resources.yaml
-transformers:
-- |
-  apiVersion: builtin
-  kind: PatchTransformer
-  metadata:
-    name: gate-lookups
-  patch: |
+    labelSelector: poolwarden.io/system=arc-scale-sets,app.kubernetes.io/component in (pools,labelled,approval-gate),!poolwarden.io/needs-lookups
+- patch: |
     - op: add
       path: /spec/contextAwareResources
       value:
       - apiVersion: actions.github.com/v1alpha1
         kind: AutoscalingRunnerSet
-      - apiVersion: v1
-        kind: Secret
     - op: add
       path: /spec/settings/lookups
       value:
-      - secrets
       - autoscalingrunnersets
     - op: add
       path: /spec/timeoutEvalSeconds
@@ -48,9 +26,8 @@ transformers:
     - op: add
       path: /spec/timeoutSeconds
       value: 10
-    - op: add
-      path: /metadata/labels/poolwarden.io~1lookups
-      value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-scale-sets,app.kubernetes.io/component=approval-gate,poolwarden.io/lookups=enabled
+    labelSelector: poolwarden.io/system=arc-scale-sets,app.kubernetes.io/component in (pools,labelled,approval-gate),poolwarden.io/lookups!=enabled
+resources:
+- resources.yaml

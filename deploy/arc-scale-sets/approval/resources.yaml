@@ -5,7 +5,6 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-gate
 spec:
@@ -33,3 +32,36 @@ spec:
     gate: true
     lookups: []
     rules: {}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: arc-scale-sets
+  name: poolwarden-arc-scale-sets-approval
+rules:
+- apiGroups:
+  - actions.github.com
+  resources:
+  - autoscalingrunnersets
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: arc-scale-sets
+  name: poolwarden-arc-scale-sets-approval
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: poolwarden-arc-scale-sets-approval
+subjects:
+- kind: ServiceAccount
+  name: policy-server
+  namespace: kubewarden

@@ -8,7 +8,6 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets
 spec:
@@ -34,6 +33,14 @@ spec:
     - DELETE
     resources:
     - autoscalingrunnersets
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
   settings:
     lookups: []
 ---
@@ -43,7 +50,6 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-part-of
 spec:
@@ -72,6 +78,24 @@ spec:
     operations:
     - CREATE
     - UPDATE
+    resources:
+    - rolebindings
+    - roles
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - secrets
+    - serviceaccounts
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
     resources:
     - rolebindings
     - roles

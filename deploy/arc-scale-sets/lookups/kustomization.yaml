@@ -26,6 +26,6 @@ patches:
       value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=arc-scale-sets
+    labelSelector: poolwarden.io/system=arc-scale-sets,app.kubernetes.io/component in (pools,labelled)
 resources:
 - resources.yaml

@@ -18,6 +18,7 @@ rules:
   resources:
   - autoscalingrunnersets
   verbs:
+  - get
   - list
   - watch
 ---
@@ -43,7 +44,6 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-track-credentials
@@ -66,6 +66,15 @@ spec:
     resources:
     - configmaps
     - secrets
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - configmaps
+    - secrets
   settings:
     lookups: []
 ---
@@ -75,7 +84,6 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: arc-scale-sets
   name: poolwarden-arc-scale-sets-watch
@@ -96,6 +104,15 @@ spec:
     operations:
     - CREATE
     - UPDATE
+    resources:
+    - configmaps
+    - secrets
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
     resources:
     - configmaps
     - secrets

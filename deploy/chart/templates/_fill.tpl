@@ -5,19 +5,16 @@
   {{- $role := get .object.metadata.labels "app.kubernetes.io/component" }}
   {{- $settings := default dict .values.settings }}
 
-  {{- /* The add-on's threshold is for those whose settings do not say what the gate is to deny. */}}
-  {{- $hasOwnTerms := false }}
-  {{- range append (default list $settings.scopes) $settings }}
-    {{- $hasOwnTerms = or $hasOwnTerms (hasKey . "approval") (hasKey . "freeze") }}
-  {{- end }}
   {{- range .addOns }}
-    {{- if and (eq (default $role .role) $role) (not (and $hasOwnTerms (eq .name "approval"))) }}
+    {{- if has $role .roles }}
       {{- $_ := mergeOverwrite $spec (deepCopy .spec) }}
     {{- end }}
   {{- end }}
 
   {{- range $key, $value := omit $settings "kinds" }}
-    {{- $_ := set $spec.settings $key $value }}
+    {{- if not (kindIs "invalid" $value) }}
+      {{- $_ := set $spec.settings $key $value }}
+    {{- end }}
   {{- end }}
   {{- /* Settings are read with every request, so a policy gets only the kinds that it sees. */}}
   {{- $kinds := list }}
@@ -40,8 +37,37 @@
   {{- with .values.namespaceExpressions }}
     {{- $_ = set $spec "namespaceSelector" (dict "matchExpressions" .) }}
   {{- end }}
-  {{- if and (eq $role "approval-gate") .values.gateConditions }}
-    {{- $_ = set $spec "matchConditions" (concat $spec.matchConditions .values.gateConditions) }}
+  {{- if eq $role "approval-gate" }}
+    {{- include "poolwarden.fillGate" . }}
+  {{- end }}
+  {{- if and $spec.backgroundAudit (ne .system.id "declared") }}
+    {{- include "poolwarden.scanServedVersions" . }}
+  {{- end }}
+{{- end }}
+
+{{- define "poolwarden.fillGate" }}
+  {{- $spec := .object.spec }}
+  {{- $conditions := $spec.matchConditions }}
+  {{- with include "poolwarden.isExempt" (default dict .values.settings) }}
+    {{- $conditions = append $conditions (dict "name" "not-exempt" "expression" (printf "!(%s)" .)) }}
+  {{- end }}
+  {{- $_ := set $spec "matchConditions" (concat $conditions (default list .values.gateConditions)) }}
+  {{- /* A gate that fails closed would refuse writes in an outage, whatever its mode. */}}
+  {{- if ne $spec.mode "protect" }}
+    {{- $_ = set $spec "failurePolicy" "Ignore" }}
+  {{- end }}
+{{- end }}
+
+{{- /* The audit scanner gives up on a policy that names a version which the cluster does not serve. */}}
+{{- define "poolwarden.scanServedVersions" }}
+  {{- range $rule := .object.spec.rules }}
+    {{- if and (has "CREATE" $rule.operations) (not (has "*" $rule.resources)) }}
+      {{- range reverse $.system.apis }}
+        {{- if and (hasPrefix (printf "%s/" (first $rule.apiGroups)) .) ($.served.Has (dir .)) }}
+          {{- $_ := set $rule "apiVersions" (list (base (dir .))) }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
   {{- end }}
 {{- end }}
 

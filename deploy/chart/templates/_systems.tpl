@@ -52,12 +52,16 @@
     {{- include "poolwarden.repeatRules" (dict "holder" .spec "kinds" $.kinds) }}
   {{- end }}
   {{- range $addOn := .system.addOns }}
+    {{- if and (eq $addOn.name "approval") (not $gated) }}
+      {{- $_ := set $addOn "objects" list }}
+      {{- $_ = set $addOn "spec" dict }}
+    {{- else if eq $addOn.name "approval" }}
+      {{- include "poolwarden.repeatLookups" (dict "spec" $addOn.spec "kinds" $.kinds) }}
+    {{- end }}
     {{- range $addOn.objects }}
       {{- if eq .kind "ClusterRole" }}
         {{- include "poolwarden.repeatRules" (dict "holder" . "kinds" $.kinds) }}
-      {{- else if and (eq $addOn.name "approval") (not $gated) }}
-        {{- $_ := set $addOn "objects" list }}
-      {{- else if eq $addOn.name "approval" }}
+      {{- else if eq .kind "ClusterAdmissionPolicy" }}
         {{- include "poolwarden.repeatRules" (dict "holder" .spec "kinds" $gated) }}
         {{- include "poolwarden.repeatOwners" (dict "spec" .spec "kinds" $gated) }}
       {{- end }}
@@ -65,20 +69,36 @@
   {{- end }}
 {{- end }}
 
+{{- /* The rule for namespaces stays once, if any kind has them. */}}
 {{- define "poolwarden.repeatRules" }}
   {{- $rules := list }}
   {{- range $pattern := .holder.rules }}
     {{- range $.kinds }}
       {{- $rule := deepCopy $pattern }}
-      {{- $_ := set $rule "apiGroups" (list .group) }}
-      {{- $_ = set $rule "resources" (list .plural) }}
-      {{- if $rule.apiVersions }}
-        {{- $_ = set $rule "apiVersions" .versions }}
+      {{- if not (has "namespaces" $rule.resources) }}
+        {{- $_ := set $rule "apiGroups" (list .group) }}
+        {{- $_ = set $rule "resources" (list (first $rule.resources | replace "standins" .plural)) }}
+        {{- if $rule.apiVersions }}
+          {{- $_ = set $rule "apiVersions" .versions }}
+        {{- end }}
+        {{- $rules = append $rules $rule }}
+      {{- else if ne (toString .scope) "Cluster" }}
+        {{- $rules = append $rules $rule }}
       {{- end }}
-      {{- $rules = append $rules $rule }}
     {{- end }}
   {{- end }}
-  {{- $_ := set .holder "rules" $rules }}
+  {{- $_ := set .holder "rules" (uniq $rules) }}
+{{- end }}
+
+{{- define "poolwarden.repeatLookups" }}
+  {{- $words := list }}
+  {{- $grants := list }}
+  {{- range .kinds }}
+    {{- $words = append $words (printf "%s.%s" .plural .group) }}
+    {{- $grants = append $grants (dict "apiVersion" (printf "%s/%s" .group (first .versions)) "kind" .kind) }}
+  {{- end }}
+  {{- $_ := set .spec.settings "lookups" $words }}
+  {{- $_ = set .spec "contextAwareResources" $grants }}
 {{- end }}
 
 {{- /* What a controller owns passes the gate, for each kind that says who that is. */}}

@@ -10,7 +10,7 @@
     {{- end }}
   {{- end }}
   {{- range $object := $objects }}
-    {{- $context := dict "object" $object "system" $system "addOns" $addOns "values" $.Values }}
+    {{- $context := dict "object" $object "system" $system "addOns" $addOns "values" $.Values "served" $.Capabilities.APIVersions }}
     {{- if eq $object.kind "ClusterAdmissionPolicy" }}
       {{- include "poolwarden.fillPolicy" $context }}
     {{- else if eq $object.kind "ClusterRoleBinding" }}

@@ -8,7 +8,6 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: cluster-api
   name: poolwarden-cluster-api
 spec:
@@ -64,6 +63,15 @@ spec:
     resources:
     - '*'
   - apiGroups:
+    - bootstrap.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - DELETE
+    resources:
+    - kubeadmconfigtemplates
+  - apiGroups:
     - cluster.x-k8s.io
     apiVersions:
     - v1beta2
@@ -84,5 +92,44 @@ spec:
     - DELETE
     resources:
     - kubeadmcontrolplanes
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    - v1alpha1
+    operations:
+    - DELETE
+    resources:
+    - '*'
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
+  - apiGroups:
+    - cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - UPDATE
+    resources:
+    - clusters/scale
+    - machinedeployments/scale
+    - machinepools/scale
+    - machinesets/scale
+  - apiGroups:
+    - controlplane.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    - v1beta1
+    operations:
+    - UPDATE
+    resources:
+    - kubeadmcontrolplanes/scale
   settings:
     lookups: []

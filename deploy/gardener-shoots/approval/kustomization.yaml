@@ -9,6 +9,25 @@ patches:
         minAffected: 10
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=gardener-shoots
+    labelSelector: poolwarden.io/system=gardener-shoots,app.kubernetes.io/component in (pools,labelled,approval-gate),!poolwarden.io/needs-lookups
+- patch: |
+    - op: add
+      path: /spec/contextAwareResources
+      value:
+      - apiVersion: core.gardener.cloud/v1beta1
+        kind: Shoot
+    - op: add
+      path: /spec/settings/lookups
+      value:
+      - shoots.core.gardener.cloud
+    - op: add
+      path: /spec/timeoutEvalSeconds
+      value: 10
+    - op: add
+      path: /spec/timeoutSeconds
+      value: 10
+  target:
+    kind: ClusterAdmissionPolicy
+    labelSelector: poolwarden.io/system=gardener-shoots,app.kubernetes.io/component in (pools,labelled,approval-gate),poolwarden.io/lookups!=enabled
 resources:
 - resources.yaml

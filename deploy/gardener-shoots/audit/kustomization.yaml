@@ -8,6 +8,6 @@ patches:
       value: true
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=gardener-shoots,app.kubernetes.io/component=pools
+    labelSelector: poolwarden.io/system=gardener-shoots,app.kubernetes.io/component in (pools)
 resources:
 - resources.yaml

@@ -33,5 +33,13 @@ spec:
     - DELETE
     resources:
     - shoots
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
   settings:
     lookups: []

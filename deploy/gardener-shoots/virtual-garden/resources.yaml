@@ -33,4 +33,12 @@ webhooks:
     - DELETE
     resources:
     - shoots
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
   sideEffects: None

@@ -5,7 +5,6 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift-gate
 spec:
@@ -16,6 +15,8 @@ spec:
     name: not-terminating
   - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
+  - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+    name: may-shrink
   - expression: '!(request.userInfo.username == "system:serviceaccount:hypershift:operator")'
     name: not-a-controller
   module: registry://registry.example.com/poolwarden:v0.1.0
@@ -30,7 +31,56 @@ spec:
     resources:
     - hostedclusters
     - nodepools
+  - apiGroups:
+    - hypershift.openshift.io
+    apiVersions:
+    - v1beta1
+    operations:
+    - UPDATE
+    resources:
+    - nodepools/scale
   settings:
     gate: true
     lookups: []
     rules: {}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: hypershift
+  name: poolwarden-hypershift-approval
+rules:
+- apiGroups:
+  - hypershift.openshift.io
+  resources:
+  - nodepools
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - hypershift.openshift.io
+  resources:
+  - hostedclusters
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: hypershift
+  name: poolwarden-hypershift-approval
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: poolwarden-hypershift-approval
+subjects:
+- kind: ServiceAccount
+  name: policy-server
+  namespace: kubewarden

@@ -8,7 +8,6 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift
 spec:
@@ -36,5 +35,21 @@ spec:
     resources:
     - hostedclusters
     - nodepools
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
+  - apiGroups:
+    - hypershift.openshift.io
+    apiVersions:
+    - v1beta1
+    operations:
+    - UPDATE
+    resources:
+    - nodepools/scale
   settings:
     lookups: []

@@ -29,6 +29,6 @@ patches:
       value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=hypershift
+    labelSelector: poolwarden.io/system=hypershift,app.kubernetes.io/component in (pools,labelled)
 resources:
 - resources.yaml

@@ -18,6 +18,7 @@ rules:
   resources:
   - nodepools
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
@@ -51,7 +52,6 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift-track-credentials
@@ -74,6 +74,15 @@ spec:
     resources:
     - configmaps
     - secrets
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - configmaps
+    - secrets
   settings:
     lookups: []
 ---
@@ -83,7 +92,6 @@ metadata:
   labels:
     app.kubernetes.io/component: labelled
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/needs-lookups: 'true'
     poolwarden.io/system: hypershift
   name: poolwarden-hypershift-watch
@@ -104,6 +112,15 @@ spec:
     operations:
     - CREATE
     - UPDATE
+    resources:
+    - configmaps
+    - secrets
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
     resources:
     - configmaps
     - secrets

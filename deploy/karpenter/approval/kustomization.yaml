@@ -9,45 +9,33 @@ patches:
         minAffected: 10
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=karpenter,!poolwarden.io/needs-lookups
-replacements:
-- source:
-    fieldPath: metadata.labels.[poolwarden.io/lookups]
-    kind: ClusterAdmissionPolicy
-    name: poolwarden-karpenter
-  targets:
-  - fieldPaths:
-    - metadata.labels.[poolwarden.io/lookups]
-    select:
-      kind: ClusterAdmissionPolicy
-      name: poolwarden-karpenter-gate
-resources:
-- resources.yaml
-transformers:
-- |
-  apiVersion: builtin
-  kind: PatchTransformer
-  metadata:
-    name: gate-lookups
-  patch: |
+    labelSelector: poolwarden.io/system=karpenter,app.kubernetes.io/component in (pools,labelled,approval-gate),!poolwarden.io/needs-lookups
+- patch: |
     - op: add
       path: /spec/contextAwareResources
       value:
+      - apiVersion: karpenter.azure.com/v1alpha2
+        kind: AKSNodeClass
+      - apiVersion: karpenter.azure.com/v1beta1
+        kind: AKSNodeClass
+      - apiVersion: karpenter.k8s.aws/v1
+        kind: EC2NodeClass
       - apiVersion: karpenter.sh/v1
         kind: NodePool
     - op: add
       path: /spec/settings/lookups
       value:
       - nodepools.karpenter.sh
+      - ec2nodeclasses.karpenter.k8s.aws
+      - aksnodeclasses.karpenter.azure.com
     - op: add
       path: /spec/timeoutEvalSeconds
       value: 10
     - op: add
       path: /spec/timeoutSeconds
       value: 10
-    - op: add
-      path: /metadata/labels/poolwarden.io~1lookups
-      value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=karpenter,app.kubernetes.io/component=approval-gate,poolwarden.io/lookups=enabled
+    labelSelector: poolwarden.io/system=karpenter,app.kubernetes.io/component in (pools,labelled,approval-gate),poolwarden.io/lookups!=enabled
+resources:
+- resources.yaml

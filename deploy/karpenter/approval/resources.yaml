@@ -5,7 +5,6 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: karpenter
   name: poolwarden-karpenter-gate
 spec:
@@ -16,6 +15,8 @@ spec:
     name: not-terminating
   - expression: object[?"spec"] != oldObject[?"spec"] || object.?metadata.?annotations != oldObject.?metadata.?annotations || object.?metadata.?labels != oldObject.?metadata.?labels
     name: may-roll
+  - expression: request.?subResource.orValue("") != "scale" || object.?spec.?replicas.orValue(0) < oldObject.?spec.?replicas.orValue(0) && !request.userInfo.username.matches("^system:(kube-controller-manager|serviceaccount:[^:]*:(.*autoscaler.*|keda-operator))$")
+    name: may-shrink
   - expression: '!(request.userInfo.username == "system:serviceaccount:karpenter:karpenter" || request.userInfo.username == "system:serviceaccount:kube-system:karpenter")'
     name: not-a-controller
   module: registry://registry.example.com/poolwarden:v0.1.0
@@ -46,7 +47,60 @@ spec:
     - UPDATE
     resources:
     - nodepools
+  - apiGroups:
+    - karpenter.sh
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - nodepools/scale
   settings:
     gate: true
     lookups: []
     rules: {}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: karpenter
+  name: poolwarden-karpenter-approval
+rules:
+- apiGroups:
+  - karpenter.sh
+  resources:
+  - nodepools
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - karpenter.k8s.aws
+  resources:
+  - ec2nodeclasses
+  verbs:
+  - get
+- apiGroups:
+  - karpenter.azure.com
+  resources:
+  - aksnodeclasses
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: karpenter
+  name: poolwarden-karpenter-approval
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: poolwarden-karpenter-approval
+subjects:
+- kind: ServiceAccount
+  name: policy-server
+  namespace: kubewarden

@@ -62,8 +62,16 @@ patches:
         - DELETE
         resources:
         - nodepools
+      - apiGroups:
+        - karpenter.sh
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - nodepools/scale
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=karpenter,app.kubernetes.io/component=pools
+    labelSelector: poolwarden.io/system=karpenter,app.kubernetes.io/component in (pools)
 resources:
 - resources.yaml

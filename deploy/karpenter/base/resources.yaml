@@ -8,7 +8,6 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: karpenter
   name: poolwarden-karpenter
 spec:
@@ -70,5 +69,13 @@ spec:
     - DELETE
     resources:
     - nodepools
+  - apiGroups:
+    - karpenter.sh
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - nodepools/scale
   settings:
     lookups: []

@@ -9,27 +9,8 @@ patches:
         minAffected: 10
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=rancher,!poolwarden.io/needs-lookups
-replacements:
-- source:
-    fieldPath: metadata.labels.[poolwarden.io/lookups]
-    kind: ClusterAdmissionPolicy
-    name: poolwarden-rancher
-  targets:
-  - fieldPaths:
-    - metadata.labels.[poolwarden.io/lookups]
-    select:
-      kind: ClusterAdmissionPolicy
-      name: poolwarden-rancher-gate
-resources:
-- resources.yaml
-transformers:
-- |
-  apiVersion: builtin
-  kind: PatchTransformer
-  metadata:
-    name: gate-lookups
-  patch: |
+    labelSelector: poolwarden.io/system=rancher,app.kubernetes.io/component in (pools,labelled,approval-gate),!poolwarden.io/needs-lookups
+- patch: |
     - op: add
       path: /spec/contextAwareResources
       value:
@@ -45,9 +26,8 @@ transformers:
     - op: add
       path: /spec/timeoutSeconds
       value: 10
-    - op: add
-      path: /metadata/labels/poolwarden.io~1lookups
-      value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=rancher,app.kubernetes.io/component=approval-gate,poolwarden.io/lookups=enabled
+    labelSelector: poolwarden.io/system=rancher,app.kubernetes.io/component in (pools,labelled,approval-gate),poolwarden.io/lookups!=enabled
+resources:
+- resources.yaml

@@ -5,7 +5,6 @@ metadata:
   labels:
     app.kubernetes.io/component: approval-gate
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: rancher
   name: poolwarden-rancher-gate
 spec:
@@ -41,3 +40,35 @@ spec:
     gate: true
     lookups: []
     rules: {}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: rancher
+  name: poolwarden-rancher-approval
+rules:
+- apiGroups:
+  - provisioning.cattle.io
+  resources:
+  - clusters
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: poolwarden
+    poolwarden.io/system: rancher
+  name: poolwarden-rancher-approval
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: poolwarden-rancher-approval
+subjects:
+- kind: ServiceAccount
+  name: policy-server
+  namespace: kubewarden

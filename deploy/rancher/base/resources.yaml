@@ -8,7 +8,6 @@ metadata:
   labels:
     app.kubernetes.io/component: pools
     app.kubernetes.io/name: poolwarden
-    poolwarden.io/lookups: disabled
     poolwarden.io/system: rancher
   name: poolwarden-rancher
 spec:
@@ -51,5 +50,13 @@ spec:
     - DELETE
     resources:
     - '*'
+  - apiGroups:
+    - ''
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - namespaces
   settings:
     lookups: []

@@ -23,6 +23,6 @@ patches:
       value: enabled
   target:
     kind: ClusterAdmissionPolicy
-    labelSelector: poolwarden.io/system=rancher
+    labelSelector: poolwarden.io/system=rancher,app.kubernetes.io/component in (pools,labelled)
 resources:
 - resources.yaml

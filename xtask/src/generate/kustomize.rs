@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Files;
 
-/// Tells a gate that is added after the lookups that it needs them too.
+/// Keeps the approval add-on from narrowing the lookups that the lookups add-on has turned on.
 const LOOKUPS_LABEL: &str = "poolwarden.io/lookups";
 /// On the policies that the lookups add-on brings.
 const NEEDS_LOOKUPS_LABEL: &str = "poolwarden.io/needs-lookups";
@@ -32,12 +32,8 @@ fn add_folder(
 ) -> Result<()> {
     let mut objects = objects.to_vec();
     let policies = objects.iter_mut().filter(|it| it["kind"] == POLICY_KIND);
-    for policy in policies.filter(|_| system.add_on("lookups").is_some()) {
-        let labels = &mut policy["metadata"]["labels"];
-        labels[LOOKUPS_LABEL] = json!("disabled");
-        if name == "lookups" {
-            labels[NEEDS_LOOKUPS_LABEL] = json!("true");
-        }
+    for policy in policies.filter(|_| name == "lookups") {
+        policy["metadata"]["labels"][NEEDS_LOOKUPS_LABEL] = json!("true");
     }
     let folder = format!("deploy/{}/{name}", system.id);
     kustomization["resources"] = json!(["resources.yaml"]);
@@ -46,50 +42,48 @@ fn add_folder(
 }
 
 fn component(system: &Deployment, add_on: &AddOn) -> Result<Value> {
-    let mut component = json!({
+    let entry = |also: Option<&str>, operations: Vec<Value>| {
+        let target = target(system, &add_on.roles, also);
+        anyhow::Ok(json!({"target": target, "patch": serde_yaml::to_string(&operations)?}))
+    };
+    let mut operations = operations(add_on);
+    let patches = match add_on.name {
+        // A component patches only what came before it, and the result must not depend on that.
+        "approval" => {
+            let is_threshold = |operation: &Value| operation["path"] == "/spec/settings/approval";
+            let (threshold, lookups) = operations.into_iter().partition(is_threshold);
+            vec![
+                // The gate holds nothing that the policies of the lookups add-on see.
+                entry(Some(&format!("!{NEEDS_LOOKUPS_LABEL}")), threshold)?,
+                entry(Some(&format!("{LOOKUPS_LABEL}!=enabled")), lookups)?,
+            ]
+        }
+        "lookups" => {
+            let path = format!("/metadata/labels/{}", LOOKUPS_LABEL.replace('/', "~1"));
+            operations.push(add(path, &json!("enabled")));
+            vec![entry(None, operations)?]
+        }
+        _ => vec![entry(None, operations)?],
+    };
+    Ok(json!({
         "apiVersion": "kustomize.config.k8s.io/v1alpha1",
         "kind": "Component",
-        "patches": [{"target": target(system, add_on.role, None), "patch": patch(add_on)?}],
-    });
-    // A component patches only what came before it. A gate without the lookups of the other
-    // policies would count other members, so it copies their label and then patches itself.
-    if let ("approval", Some(lookups)) = (add_on.name, system.add_on("lookups")) {
-        // Nothing that those policies see is gated, and they may not be there yet.
-        let others = format!("!{NEEDS_LOOKUPS_LABEL}");
-        component["patches"][0]["target"] = target(system, None, Some(&others));
-
-        let label = format!("metadata.labels.[{LOOKUPS_LABEL}]");
-        let named =
-            |policy: &Value| json!({"kind": POLICY_KIND, "name": policy["metadata"]["name"]});
-        let mut source = named(&system.base[0]);
-        source["fieldPath"] = json!(label);
-        let gate = json!({"select": named(&add_on.objects[0]), "fieldPaths": [label]});
-        component["replacements"] = json!([{"source": source, "targets": [gate]}]);
-
-        // Unlike `patches`, these run after the replacements.
-        let enabled = format!("{LOOKUPS_LABEL}=enabled");
-        let transformer = json!({
-            "apiVersion": "builtin",
-            "kind": "PatchTransformer",
-            "metadata": {"name": "gate-lookups"},
-            "target": target(system, Some(Role::ApprovalGate), Some(&enabled)),
-            "patch": patch(lookups)?,
-        });
-        component["transformers"] = json!([serde_yaml::to_string(&transformer)?]);
-    }
-    Ok(component)
+        "patches": patches,
+    }))
 }
 
-fn target(system: &Deployment, role: Option<Role>, also: Option<&str>) -> Value {
-    let mut terms = vec![format!("{SYSTEM_LABEL}={}", system.id)];
-    terms.extend(role.map(|role| format!("{ROLE_LABEL}={}", role.as_str())));
+fn target(system: &Deployment, roles: &[Role], also: Option<&str>) -> Value {
+    let roles = Vec::from_iter(roles.iter().map(|role| role.as_str())).join(",");
+    let mut terms = vec![
+        format!("{SYSTEM_LABEL}={}", system.id),
+        format!("{ROLE_LABEL} in ({roles})"),
+    ];
     terms.extend(also.map(str::to_owned));
     json!({"kind": POLICY_KIND, "labelSelector": terms.join(",")})
 }
 
 /// A JSON Patch that sets what the add-on sets.
-fn patch(add_on: &AddOn) -> Result<String> {
-    let add = |path: String, value: &Value| json!({"op": "add", "path": path, "value": value});
+fn operations(add_on: &AddOn) -> Vec<Value> {
     let mut operations = Vec::new();
     for (key, value) in add_on.spec.as_object().into_iter().flatten() {
         match value.as_object().filter(|_| key == "settings") {
@@ -99,9 +93,9 @@ fn patch(add_on: &AddOn) -> Result<String> {
             None => operations.push(add(format!("/spec/{key}"), value)),
         }
     }
-    if add_on.name == "lookups" {
-        let path = format!("/metadata/labels/{}", LOOKUPS_LABEL.replace('/', "~1"));
-        operations.push(add(path, &json!("enabled")));
-    }
-    Ok(serde_yaml::to_string(&operations)?)
+    operations
+}
+
+fn add(path: String, value: &Value) -> Value {
+    json!({"op": "add", "path": path, "value": value})
 }

@@ -9,6 +9,7 @@
 //! # Ok::<(), poolwarden_cli::InputError>(())
 //! ```
 
+mod gate;
 mod policies;
 
 use poolwarden::Settings;
@@ -44,6 +45,7 @@ impl Validation {
             if check_values::are_values(root) {
                 found.subject = "the chart's values".into();
                 found.problems = check_values::problems(source, root);
+                found.warnings = gate::of_values(source, root);
             } else {
                 found.subject = "settings".into();
                 found.settings(source, root);
@@ -65,6 +67,10 @@ impl Validation {
 
     fn settings(&mut self, source: &Source, written: &Node) -> Option<Settings> {
         let read = settings::read(source, written);
-        read.map_err(|problems| self.problems.extend(problems)).ok()
+        let settings = read
+            .map_err(|problems| self.problems.extend(problems))
+            .ok()?;
+        (self.warnings).extend(gate::of_settings(source, written, &settings));
+        Some(settings)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use poolwarden::Settings;
 use serde_json::Value;
 
-use super::Validation;
+use super::{Validation, gate};
 use crate::admission::policies::{POLICY_KINDS, dropped_labels, is_poolwardens};
 use crate::deploy::{ROLE_LABEL, Role, SYSTEM_LABEL};
 use crate::manifest::source::{InputError, Manifest, Source};
@@ -35,6 +35,7 @@ pub(super) fn check(source: &Source, found: &mut Validation) -> Result<String, I
         if let Some(settings) = settings(policy).and_then(|written| found.settings(source, written))
         {
             found.warnings.extend(ungranted(policy, &settings));
+            (found.warnings).extend(gate::of_policy(source, policy.node, &settings));
         }
         found.warnings.extend(dropped_labels(policy).map(|labels| {
             let cause = "Kubewarden drops the matchLabels of a namespaceSelector, so the policy also sees other namespaces; use matchExpressions";
@@ -79,7 +80,14 @@ fn ungranted(policy: &Manifest<'_>, settings: &Settings) -> Option<InputError> {
 }
 
 fn out_of_step(gate: &Manifest<'_>, main: &Manifest<'_>) -> Option<InputError> {
-    let sides = [gate, main].map(|policy| settings(policy).map(Node::to_value).unwrap_or_default());
+    let mut sides = [gate, main].map(|it| settings(it).map(Node::to_value).unwrap_or_default());
+    // No Secret bears on the gate's verdict.
+    for lookups in sides
+        .iter_mut()
+        .filter_map(|it| it.get_mut("lookups")?.as_array_mut())
+    {
+        lookups.retain(|word| word != "secrets");
+    }
     let mut keys = sides
         .iter()
         .filter_map(Value::as_object)
