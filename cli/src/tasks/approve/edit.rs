@@ -109,12 +109,15 @@ impl Tokens {
     /// `path` leads to the annotations.
     fn set(&self, value: &mut Value, path: &[String]) -> Option<()> {
         let annotation = target::slot(target::slot(value, path)?, &[APPROVE_ROLLOUT.into()])?;
+        // The order and the repeats within a value have a meaning, so each value stays whole.
+        let mut seen = HashSet::new();
+        let mut values = Vec::from_iter(self.values.iter().map(String::as_str));
+        values.retain(|value| seen.insert(*value));
+        let written = HashSet::<_>::from_iter(values.iter().flat_map(|value| value.split(',')));
         let held = annotation.as_str().filter(|_| self.keeps_others);
-        let values = self.values.iter().map(String::as_str).chain(held);
-        let tokens = values.flat_map(|value| value.split(',')).map(str::trim);
-        let mut seen = HashSet::from([""]);
-        let joined = Vec::from_iter(tokens.filter(|token| seen.insert(token))).join(",");
-        *annotation = joined.into();
+        let held = held.unwrap_or_default().split(',').map(str::trim);
+        values.extend(held.filter(|token| !token.is_empty() && !written.contains(token)));
+        *annotation = values.join(",").into();
         Some(())
     }
 }
