@@ -13,6 +13,7 @@ type Draft = { [Name in TextName]?: Texts[Name] | undefined };
 
 const picker = byId("example", HTMLSelectElement);
 const restoreButton = byId("restore", HTMLButtonElement);
+const linkNotice = byId("link-notice", HTMLElement);
 const editors: Editors = {
   old: new Editor("old", onEdit),
   new: new Editor("new", onEdit),
@@ -37,6 +38,7 @@ function ownTexts(): Draft[] {
 /** The picker and the address name an example only while the boxes hold just that. */
 function nameExample(example: Example | undefined): void {
   shownExample = example;
+  linkNotice.hidden = true;
   picker.value = example?.name ?? "";
   const hash = example ? `#${example.name}` : "";
   if (location.hash !== hash) {
@@ -57,11 +59,11 @@ function update(): void {
   reviewer.forget();
   for (const name of NAMES) editors[name].mark(new Map());
   const texts = currentTexts();
-  if (texts.new === undefined) {
+  if (texts.new === undefined && texts.old === undefined) {
     show("none", "Nothing to review", ["Paste a manifest under New, or pick an example."]);
   } else {
     showOutdated();
-    reviewer.review({ ...texts, new: texts.new });
+    reviewer.review({ ...texts, new: texts.new ?? "" });
   }
 }
 
@@ -99,13 +101,17 @@ async function start(): Promise<void> {
   const named = (name: string) => examples.find((example) => example.name === name);
   picker.append(...examples.map(({ name, title }) => new Option(title, name)));
   picker.addEventListener("change", () => (picker.value ? choose(named(picker.value)) : restore()));
-  window.addEventListener("hashchange", () => {
-    const linked = named(location.hash.slice(1));
-    if (linked) choose(linked);
-  });
+  const follow = (fallback?: Example) => {
+    const name = location.hash.slice(1);
+    const example = named(name) ?? fallback;
+    if (example) choose(example);
+    linkNotice.textContent = `The link names the example “${name}”, which does not exist. Pick one from the list.`;
+    linkNotice.hidden = name === "" || named(name) !== undefined;
+  };
+  window.addEventListener("hashchange", () => follow());
   // What was pasted while the page loaded stays.
   if (ownTexts().length > 0) onEdit();
-  else choose(named(location.hash.slice(1)) ?? named(FIRST_EXAMPLE));
+  else follow(named(FIRST_EXAMPLE));
 }
 
 start().catch((error: unknown) => show("deny", "The examples did not load", [String(error)]));

@@ -15,7 +15,7 @@ const EFFECT: Record<Entry["effect"], string> = {
   replace: "be replaced",
   "in-place": "update in place",
   restart: "restart",
-  remove: "lose members",
+  remove: "shrink",
   "new-only": "keep the old value",
 };
 
@@ -26,44 +26,44 @@ export function pools(verdict: Verdict): Child {
   return element(
     "ul",
     { class: "pools", "aria-label": "Pools" },
-    ...first(MOST_POOLS, verdict.forecast, (entry) => affected(entry, verdict.kind)),
+    ...first(MOST_POOLS, verdict.forecast, (entry) => affected(entry, verdict)),
     ...first(MOST_POOLS, spared, (name) => tile(name, "none", "nothing forecast")),
   );
 }
 
-/** The hash names all of an object's own pools. */
-function sparedPools({ operation, rolloutHash, forecast }: Verdict): string[] {
-  if (operation !== "UPDATE" || !rolloutHash) return [];
-  const own = [...rolloutHash.replace(/^v\d+:/, "").matchAll(/(.+?)=[0-9a-f]{16}(?:,|$)/g)].map(
-    (match) => match[1] ?? "",
-  );
+function sparedPools({ operation, pools, forecast }: Verdict): string[] {
+  if (operation !== "UPDATE") return [];
+  const own = new Set(pools.map(({ pool }) => pool));
   // A HostedCluster's one pool stands for all the NodePools that a lookup names.
-  if (forecast.some((entry) => entry.effect !== "remove" && !own.includes(entry.pool))) return [];
-  return own.filter((name) => !forecast.some((entry) => entry.pool === name));
+  if (forecast.some((entry) => entry.effect !== "remove" && !own.has(entry.pool))) return [];
+  for (const entry of forecast) own.delete(entry.pool);
+  return [...own];
 }
 
-function size({ pool, count }: Entry, kind: string): string {
-  if (kind === "AutoscalingRunnerSet" && pool === "listener") return "The listener";
-  if (count === undefined) return "Size unknown";
-  // A Secret can reach either sort of pool, and a declared kind can hold anything.
-  const unit = kind.includes("Runner")
-    ? "runner"
-    : /^(Shoot|Worker|NodePool|HostedCluster)$/.test(kind)
-      ? "node"
-      : "member";
-  return `Up to ${count} ${unit}${count === 1 ? "" : "s"}`;
+/** Such as "3 nodes". */
+export function counted(count: number, unit: string): string {
+  return `${count} ${count === 1 ? unit.replace(/s$/, "") : unit}`;
 }
 
-function affected(entry: Entry, kind: string): HTMLElement {
+function size({ count }: Entry, unit: string): string {
+  if (unit === "listeners") return "The listener";
+  return count === undefined ? "Size unknown" : `Up to ${counted(count, unit)}`;
+}
+
+function affected(entry: Entry, verdict: Verdict): HTMLElement {
+  const own = verdict.pools.find(({ pool }) => pool === entry.pool);
+  const isGone = entry.effect === "remove" && (verdict.operation === "DELETE" || !own);
+  // A Secret has no pools of its own, and can reach nodes as well as runners.
+  const unit = (own ?? verdict.pools[0])?.unit ?? "members";
   return tile(
     entry.pool,
-    entry.effect,
-    `${CERTAINTY[entry.certainty]} ${EFFECT[entry.effect]}`,
+    isGone ? "gone" : entry.effect,
+    `${CERTAINTY[entry.certainty]} ${isGone ? "be removed entirely" : EFFECT[entry.effect]}`,
     members(entry),
     element(
       "p",
       { class: "soft" },
-      element("strong", {}, size(entry, kind)),
+      element("strong", {}, size(entry, unit)),
       entry.deferred && ", deferred",
       entry.fields.length > 0 && ", because of",
     ),

@@ -1,15 +1,16 @@
 import { button, type Child, copyButton, element, first } from "./dom.js";
 import type {
-  Assessment,
   DiffLine,
   Finding,
   Identity,
+  Report,
   Reviewed,
   TextName,
   Unchecked,
   Verdict,
 } from "./pkg/poolwarden.js";
-import { pools } from "./pools.js";
+import { counted, pools } from "./pools.js";
+import { token } from "./token.js";
 
 const MOST_ITEMS = 50;
 const MOST_DIFF_LINES = 500;
@@ -24,7 +25,7 @@ export function toneOf({ action }: Finding, { allowed }: Verdict): keyof typeof 
 
 /** Everything below the verdict. */
 export function result(answer: Reviewed, goTo: GoTo): Child[] {
-  const { objects, unchecked } = answer.report;
+  const { objects, unchecked, unguardedObjects } = answer.report;
   // The worst come first, since only so many are shown.
   const worstFirst = objects.toSorted((one, other) => weight(other) - weight(one));
   const hidden = objects.length - MOST_ITEMS;
@@ -33,6 +34,7 @@ export function result(answer: Reviewed, goTo: GoTo): Child[] {
     ...worstFirst.slice(0, MOST_ITEMS).map((verdict) => object(verdict, goTo)),
     hidden > 0 && element("p", { class: "soft" }, `and ${hidden} more objects`),
     answer.diff.length > 0 && mutation(answer),
+    unguardedObjects.length > 0 && unguarded(unguardedObjects, goTo),
     list("Objects that disappear", disappearing(answer.report)),
     list("Notes", answer.remarks),
   ];
@@ -52,9 +54,7 @@ function card(heading: string, aside: Child, ...content: Child[]): HTMLElement {
 }
 
 function object(verdict: Verdict, goTo: GoTo): HTMLElement {
-  const findings = first(MOST_ITEMS, verdict.findings, (one) =>
-    finding(one, toneOf(one, verdict), goTo),
-  );
+  const findings = first(MOST_ITEMS, verdict.findings, (one) => finding(one, verdict, goTo));
   return card(
     title(verdict),
     element("span", { class: "soft" }, verdict.operation.toLowerCase()),
@@ -62,33 +62,23 @@ function object(verdict: Verdict, goTo: GoTo): HTMLElement {
     verdict.findings.length > 0
       ? element("ul", { class: "findings", "aria-label": "Findings" }, ...findings)
       : element("p", { class: "soft" }, "No findings."),
-    verdict.approvalToken && token(advisedValue(verdict) ?? verdict.approvalToken),
+    verdict.approval && token(verdict.approval, verdict.operation === "DELETE"),
   );
 }
 
-/** The annotation's whole value, which also keeps earlier approvals and a rollback valid. */
-function advisedValue({ findings }: Verdict): string | undefined {
-  const advice = findings.flatMap(({ help }) => help).join("\n");
-  return /poolwarden\.io\/approve-rollout=([\w,-]+)/.exec(advice)?.[1];
-}
-
-function token(value: string): HTMLElement {
-  const annotation = `poolwarden.io/approve-rollout: "${value}"`;
-  return element(
-    "div",
-    { class: "token" },
+function unguarded(objects: Identity[], goTo: GoTo): HTMLElement {
+  const item = (object: Identity) =>
     element(
-      "div",
-      { class: "heading" },
-      element("h3", {}, "Approval token"),
-      copyButton("Copy the annotation", annotation),
-    ),
-    element("code", {}, annotation),
-    element(
-      "p",
-      { class: "soft" },
-      "This line goes under metadata.annotations of the new manifest. It replaces the value that is there, and keeps the recent approvals.",
-    ),
+      "li",
+      { class: "heading unguarded" },
+      element("span", {}, title(object)),
+      button(`line ${object.line}`, "link", () => goTo(object.file, object.line)),
+    );
+  return card(
+    "Not guarded",
+    null,
+    element("p", { class: "soft" }, "The policy never sees these objects, so they get no verdict."),
+    element("ul", { class: "remarks" }, ...first(MOST_ITEMS, objects, item)),
   );
 }
 
@@ -114,12 +104,13 @@ function notChecked(gaps: Unchecked[], goTo: GoTo): HTMLElement {
 }
 
 /** Each old object without a successor, with the pools that go with it. */
-function disappearing({ disappearing, removed }: Assessment): string[] {
+function disappearing({ disappearing, removed }: Report): string[] {
   const removals = new Map(removed.map((removal) => [title(removal), removal]));
   return disappearing.map(title).map((name) => {
     const { pools = [], renamedTo } = removals.get(name) ?? {};
     const sizes = pools.map(
-      ({ pool, count }) => `${pool} (${count === null ? "size unknown" : `up to ${count}`})`,
+      ({ pool, count, unit }) =>
+        `${pool} (${count === null ? "size unknown" : `up to ${counted(count, unit)}`})`,
     );
     const loss = sizes.length > 0 ? `, with ${sizes.join(", ")}` : "";
     return (
@@ -130,11 +121,10 @@ function disappearing({ disappearing, removed }: Assessment): string[] {
   });
 }
 
-function finding(
-  { rule, line, message, help }: Finding,
-  tone: keyof typeof BADGE,
-  goTo: GoTo,
-): HTMLElement {
+function finding(found: Finding, verdict: Verdict, goTo: GoTo): HTMLElement {
+  const { rule, line, message, help } = found;
+  const tone = toneOf(found, verdict);
+  const place = verdict.file === "new" ? `line ${line}` : `${verdict.file}, line ${line}`;
   return element(
     "li",
     { class: "finding", "data-tone": tone },
@@ -143,7 +133,7 @@ function finding(
       { class: "heading" },
       element("span", { class: "badge" }, BADGE[tone]),
       element("code", {}, rule),
-      button(`line ${line}`, "link", () => goTo("new", line)),
+      button(place, "link", () => goTo(verdict.file, line)),
     ),
     element("p", {}, message),
     ...help.map((text) =>

@@ -1,6 +1,7 @@
 import type { Reviewed, Texts, Unusable } from "./pkg/poolwarden.js";
 
-export type Outcome = { answer: Reviewed | Unusable } | { failure: string };
+export type Outcome =
+  { answer: Reviewed | Unusable } | { failure: string } | { loadFailure: string };
 
 declare const trustedTypes:
   | {
@@ -33,13 +34,18 @@ export class Reviewer {
     this.#onOutcome = onOutcome;
     this.#worker.addEventListener("message", ({ data }: MessageEvent<Outcome>) => {
       this.#isBusy = false;
-      if (this.#waiting) this.review(this.#waiting);
+      if ("loadFailure" in data) this.#fail(data);
+      else if (this.#waiting) this.review(this.#waiting);
       else if (!this.#isOutdated) onOutcome(data);
     });
-    this.#worker.addEventListener("error", () => {
-      this.#failure = { failure: "The policy did not load. Reload the page." };
-      onOutcome(this.#failure);
-    });
+    this.#worker.addEventListener("error", () =>
+      this.#fail({ loadFailure: "its script could not be fetched or run" }),
+    );
+  }
+
+  #fail(failure: Outcome): void {
+    this.#failure = failure;
+    this.#onOutcome(failure);
   }
 
   review(texts: Texts): void {

@@ -17,7 +17,7 @@ const TONE: Partial<Record<Standing, string>> = {
 const banner = byId("verdict", HTMLElement);
 const details = byId("result", HTMLElement);
 
-/** Dims what is shown, which is about an earlier text. */
+/** Greys out what is shown, which is about an earlier text. */
 export function showOutdated(): void {
   for (const part of [banner, details]) part.ariaBusy = "true";
 }
@@ -35,9 +35,18 @@ export function show(tone: string, verdict: string, detail: Child[], below: Chil
 }
 
 export function showOutcome(outcome: Outcome, editors: Editors): void {
-  if ("failure" in outcome) show("deny", "The review failed", [outcome.failure]);
-  else if (outcome.answer.error) showError(outcome.answer, editors);
-  else showReview(outcome.answer, editors);
+  if ("loadFailure" in outcome) {
+    show("deny", "The policy did not load", [
+      "Nothing was checked. Reload the page, in a browser that allows WebAssembly. ",
+      element("small", {}, `Cause: ${outcome.loadFailure}`),
+    ]);
+  } else if ("failure" in outcome) {
+    show("deny", "The review failed", [outcome.failure]);
+  } else if (outcome.answer.error) {
+    showError(outcome.answer, editors);
+  } else {
+    showReview(outcome.answer, editors);
+  }
 }
 
 function showError({ error: { file, line, cause } }: Unusable, editors: Editors): void {
@@ -49,19 +58,23 @@ function showError({ error: { file, line, cause } }: Unusable, editors: Editors)
 
 function showReview(answer: Reviewed, editors: Editors): void {
   const { standing, totals, objects, unchecked } = answer.report;
-  const gaps = unchecked.filter(({ file }) => file === "new");
-  const marks = new Map(gaps.map(({ line }) => [line ?? 1, "warn"]));
-  for (const verdict of objects) {
-    // Findings come worst first, and the worst should colour a shared line.
-    for (const finding of verdict.findings.toReversed()) {
-      marks.set(finding.line, toneOf(finding, verdict));
+  for (const name of ["old", "new"] as const) {
+    const gaps = unchecked.filter(({ file }) => file === name);
+    const marks = new Map(gaps.map(({ line }) => [line ?? 1, "warn"]));
+    for (const verdict of objects.filter(({ file }) => file === name)) {
+      // Findings come worst first, and the worst should colour a shared line.
+      for (const finding of verdict.findings.toReversed()) {
+        marks.set(finding.line, toneOf(finding, verdict));
+      }
     }
+    editors[name].mark(marks);
   }
-  editors.new.mark(marks);
   const below = result(answer, (file, line) => editors[file].goTo(line));
   if (standing === "admitted" && totals.warnings > 0) {
     show("warn", "Admitted with warnings", [answer.summary], below);
   } else {
     show(TONE[standing] ?? "warn", answer.headline, [answer.summary], below);
   }
+  // "Admitted" is easily read as "safe", so what happens to the pools comes first.
+  if (answer.effects) banner.prepend(element("p", { class: "effects" }, answer.effects));
 }

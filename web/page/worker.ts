@@ -3,11 +3,12 @@
 import init, { review, type Texts } from "./pkg/poolwarden.js";
 import type { Outcome } from "./reviewer.js";
 
-const loading = init();
+const loadFailure = init().then(() => undefined, String);
 
 async function outcome(texts: Texts): Promise<Outcome> {
+  const reason = await loadFailure;
+  if (reason !== undefined) return { loadFailure: reason };
   try {
-    await loading;
     return { answer: review(texts) };
   } catch (error) {
     return { failure: String(error) };

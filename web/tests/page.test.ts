@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, type TestContext, test } from "node:test";
+import axe from "axe-core";
 import type { Page, Route } from "playwright-core";
 import type { Texts } from "../page/pkg/poolwarden.js";
 import { launch } from "../tools/browser.js";
@@ -67,13 +68,12 @@ test("each example shows its verdict, findings, pools and mutation, on a narrow 
   const page = await visit(t, "", 320);
   for (const { title, texts } of readExamples()) {
     await page.getByLabel("Example").selectOption({ label: title });
-    const { report, summary, diff } = reviewed(texts);
+    const { report, effects, summary, diff } = reviewed(texts);
     await settled(page);
     const verdict = await page.getByRole("status").innerText();
-    assert.ok(
-      verdict.startsWith(report.allowed ? "Admitted" : "Denied") && verdict.includes(summary),
-      verdict,
-    );
+    const word = report.allowed ? "Admitted" : "Denied";
+    assert.ok(verdict.startsWith(effects ?? word), verdict);
+    assert.ok(verdict.includes(word) && verdict.includes(summary), verdict);
 
     const messages = report.objects.flatMap(({ findings }) =>
       findings.map(({ message }) => message),
@@ -82,7 +82,8 @@ test("each example shows its verdict, findings, pools and mutation, on a narrow 
     for (const [index, entry] of report.objects.flatMap(({ forecast }) => forecast).entries()) {
       const tile = page.locator(".pool").nth(index);
       assert.equal(await tile.getByRole("heading").textContent(), entry.pool);
-      assert.equal(await tile.getAttribute("data-tone"), entry.effect);
+      const tone = await tile.getAttribute("data-tone");
+      assert.equal(tone === "gone" ? "remove" : tone, entry.effect);
       assert.equal(await tile.locator(".member").count(), Math.min(entry.count ?? 0, 120));
       assert.deepEqual(await tile.locator("code").allTextContents(), entry.fields.slice(0, 6));
     }
@@ -118,7 +119,7 @@ test("markup in a name stays text, however long", async (t) => {
   await paste(page, changeNamed(name));
   await verdictSays(page, "Denied");
   assert.equal(await page.locator("h2").first().textContent(), `Shoot garden/${name}`);
-  assert.equal(await page.locator(".pool h3").textContent(), poolName(name));
+  assert.equal(await page.locator(".pool h3").first().textContent(), poolName(name));
   assert.equal(await page.locator("main img, main b").count(), 0);
   assert.equal(await page.title(), "poolwarden playground");
   assert.equal(await overflow(page), 0);
@@ -126,7 +127,7 @@ test("markup in a name stays text, however long", async (t) => {
 
 test("pasting the copied token approves the change", async (t) => {
   const page = await visit(t, "");
-  const texts = changeNamed("cpu");
+  const texts = changeNamed("cpu", false);
   await paste(page, texts);
   await verdictSays(page, "Denied");
   assert.match(await page.locator(".token").innerText(), /under metadata\.annotations/);
@@ -231,13 +232,13 @@ test("a module that does not load is reported", async (t) => {
     t.after(() => page.close());
     await page.context().route(file, (route) => route.abort());
     await page.goto(url);
-    await page.getByText("The review failed").waitFor();
+    await page.getByText("The policy did not load").waitFor();
   }
 });
 
 test("what was not judged is named, and is never admitted", async (t) => {
   const page = await visit(t, "");
-  const { old = "", new: changed } = changeNamed("cpu");
+  const { old = "", new: changed } = changeNamed("cpu", false);
   const release = JSON.stringify({
     apiVersion: "helm.toolkit.fluxcd.io/v2",
     kind: "HelmRelease",
@@ -262,5 +263,93 @@ test("what was not judged is named, and is never admitted", async (t) => {
 test("an object that disappears is named", async (t) => {
   const page = await visit(t, "");
   await paste(page, changeNamed("cpu"));
-  await page.getByText("Shoot garden/gone cpu").waitFor();
+  await page.getByText("Shoot garden/gone cpu, with cpu (up to 3 nodes)").waitFor();
+});
+
+const machines = (replicas: number) =>
+  `apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineDeployment
+metadata: {name: workers, namespace: prod}
+spec: {clusterName: prod, replicas: ${replicas}}
+`;
+
+test("an empty New is a deletion, which does not look like a scale-down", async (t) => {
+  const page = await visit(t, "");
+  await paste(page, { old: machines(30), new: machines(5), settings: "approval: {}" });
+  await verdictSays(page, "Denied");
+  assert.match(await page.locator('.pool[data-tone="remove"]').innerText(), /shrink.*25 nodes/s);
+
+  await page.locator("#new").fill("");
+  await verdictSays(page, "Denied");
+  assert.match(await page.locator('.pool[data-tone="gone"]').innerText(), /entirely.*30 nodes/s);
+  assert.match(await page.locator(".token").innerText(), /kubectl annotate.*A deletion sends no/s);
+  await page
+    .getByRole("button", { name: /^old, line/ })
+    .first()
+    .click();
+  assert.equal(await focused(page), "old");
+});
+
+test("the token card says who has to approve", async (t) => {
+  const page = await visit(t, "");
+  for (const [approval, advice] of [
+    ["{approvers: {groups: [sre]}}", /kubectl annotate.*Only an approver .*sre/s],
+    ["{secondPerson: true}", /kubectl annotate.*cannot be the one who/s],
+  ] as const) {
+    await paste(page, { old: machines(30), new: machines(5), settings: `approval: ${approval}` });
+    await verdictSays(page, "Denied");
+    const card = await page.locator(".token").innerText();
+    assert.match(card, advice);
+    assert.doesNotMatch(card, /under metadata/);
+  }
+});
+
+test("an unguarded object is named, with a way to its line", async (t) => {
+  const page = await visit(t, "");
+  const map = "{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}";
+  await paste(page, { old: machines(3), new: `${machines(3)}---\n${map}` });
+  await page.locator(".unguarded", { hasText: "ConfigMap extra" }).getByText("line 6").click();
+  assert.equal(await selection(page, "new"), map);
+});
+
+test("two manifests without a separator are refused at the second one", async (t) => {
+  const page = await visit(t, "");
+  await paste(page, { new: machines(3) + machines(4) });
+  await verdictSays(page, "Unusable input");
+  assert.match(await page.getByRole("status").innerText(), /new, line [56].*---/s);
+});
+
+test("a link to no example says so", async (t) => {
+  const page = await visit(t, "no-such-example");
+  assert.match(await page.getByRole("alert").innerText(), /no-such-example/);
+  await page.getByLabel("Example").selectOption("approval");
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await page.evaluate(() => location.assign("#nor-this"));
+  await page.getByText("nor-this").waitFor();
+});
+
+test("text meets the contrast of WCAG AA, light and dark", async (t) => {
+  const page = await visit(t, "no-such-example");
+  await page.evaluate(axe.source);
+  const faintText = async () => {
+    await settled(page);
+    const { violations, passes } = await page.evaluate(() =>
+      (globalThis as unknown as { axe: typeof axe }).axe.run({
+        runOnly: ["color-contrast"],
+        preload: false,
+      }),
+    );
+    assert.equal(passes.length, 1);
+    return violations.flatMap(({ nodes }) => nodes.map((it) => `${it.html} ${it.failureSummary}`));
+  };
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    assert.deepEqual(await faintText(), []);
+    for (const { name } of readExamples()) {
+      await page.getByLabel("Example").selectOption(name);
+      assert.deepEqual(await faintText(), [], name);
+    }
+    await paste(page, { ...changeNamed("cpu"), settings: "" });
+    assert.deepEqual(await faintText(), []);
+  }
 });

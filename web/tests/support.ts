@@ -41,8 +41,8 @@ export function command(words: string[], texts: Texts): { status: number; stdout
 /** The policy takes only short pool names without `=`. */
 export const poolName = (name: string) => name.replaceAll("=", " ").slice(0, 63);
 
-/** A machine-type change in a Shoot whose every printed part is `name`. */
-export function changeNamed(name: string): Texts {
+/** A machine-type change in a Shoot whose every printed part is `name`, and another Shoot that goes. */
+export function changeNamed(name: string, withDeletion = true): Texts {
   const shoot = (own: string, type: string) => ({
     apiVersion: "core.gardener.cloud/v1beta1",
     kind: "Shoot",
@@ -53,7 +53,9 @@ export function changeNamed(name: string): Texts {
     },
   });
   return {
-    old: JSON.stringify(shoot(name, "small")) + JSON.stringify(shoot(`gone ${name}`, "small")),
+    old:
+      JSON.stringify(shoot(name, "small")) +
+      (withDeletion ? JSON.stringify(shoot(`gone ${name}`, "small")) : ""),
     new: JSON.stringify(shoot(name, name)),
     settings: "approval: {minAffected: 1}",
   };
