@@ -58,10 +58,24 @@ fn the_recipe_for_a_token_gives_the_policys() {
 
 #[test]
 fn the_references_example_prints_what_it_shows() {
-    let shown = blocks("../reference/cli.md", "console").remove(0);
+    prints_what_it_shows("../reference/cli.md", "shoot-upgrade");
+}
+
+#[test]
+fn the_readme_shows_a_real_plan_and_a_real_forecast() {
+    prints_what_it_shows("../../README.md", "plan-karpenter");
+    let shown = blocks("../../README.md", "text").remove(0);
+    let warning = shown.split_once("Warning: ").unwrap().1.trim_end();
+    let warnings = example("shoot-upgrade").review().warnings();
+    assert!(warnings.iter().any(|it| it == warning), "{warnings:?}");
+}
+
+/// Runs a page's first console block in an example's folder. `…` stands for lines left out.
+fn prints_what_it_shows(page: &str, example: &str) {
+    let shown = blocks(page, "console").remove(0);
     let (command, lines) = shown.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/shoot-upgrade");
-    let output = shell(command, &folder);
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples");
+    let output = shell(command, &examples.join(example));
     for part in lines.split("…\n") {
         assert!(output.contains(part), "{output}");
     }
