@@ -1,4 +1,4 @@
-# A seed of the target `kinds`: settings that use the whole format, an old object and a new one.
+# A seed of the targets `kinds` and `growth`: settings that use the whole format, an old object and a new one.
 approval: {minAffected: 1}
 kinds:
   - group: example.com
@@ -38,6 +38,7 @@ kinds:
         count: [.size]
         inputs:
           - {path: .image, when: plain, form: [image-tag], effect: update, print: true}
+          - {path: .script, else: spec.image, effect: replace, print: true}
           - {path: .zones, form: [set], weigh: swap-is-likely, effect: replace}
           - {path: .limits, form: [only: [cpu, memory], values: [amount]], weigh: unless-default, effect: replace}
           - {path: ".disks[root].size", form: [printed], effect: new-only, note: only new disks grow}

@@ -1,4 +1,4 @@
-FUZZ_TARGETS ?= validate validate_settings lookups reader kinds paths tokens
+FUZZ_TARGETS ?= validate validate_settings lookups reader kinds growth paths tokens
 FUZZ_SECONDS ?= 60
 FUZZ_TOOLCHAIN ?= nightly
 # The code is safe Rust, so a sanitizer would only slow it. Assertions include overflow checks.

@@ -2,13 +2,11 @@
 
 #![no_main]
 
-use std::path::Path;
-
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use poolwarden::lookup::Snapshot;
 use poolwarden::{Request, Settings, pools};
-use poolwarden_fuzz::{gate, is_misleading, mutate, seed};
-use poolwarden_testkit::{Case, documents, example, promises};
+use poolwarden_fuzz::{every_key, gate, is_misleading, mutate, seed};
+use poolwarden_testkit::{example, promises};
 use serde_json::{Value, json};
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
@@ -22,10 +20,7 @@ fuzz_target!(init: seed("kinds", seeds()), |bytes: &[u8]| {
 });
 
 fn seeds() -> impl Iterator<Item = String> {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("every-key.yaml");
-    let [settings, old, new] = documents(&file).try_into().expect("three documents");
-    let every_key = Case::update(&old, &new).with_settings(settings);
-    [every_key, example("own-kind")].into_iter().map(|case| {
+    [every_key(), example("own-kind")].into_iter().map(|case| {
         assert!(!case.review().forecast.is_empty(), "a seed reaches no row");
         json!({"request": case.request, "settings": case.settings}).to_string()
     })

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::Path;
 
 use poolwarden::{Request, Settings};
-use poolwarden_testkit::Case;
+use poolwarden_testkit::{Case, documents};
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
@@ -23,6 +23,13 @@ pub fn seed(target: &str, seeds: impl IntoIterator<Item = String>) {
     for (index, seed) in seeds.into_iter().enumerate() {
         fs::write(corpus.join(format!("seed-{index}")), seed).expect("a writable corpus");
     }
+}
+
+/// An update of a declared kind that uses the whole format.
+pub fn every_key() -> Case {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("every-key.yaml");
+    let [settings, old, new] = documents(&file).try_into().expect("three documents");
+    Case::update(&old, &new).with_settings(settings)
 }
 
 /// Whether an input would mislead the checks. libFuzzer learns the strings that code compares

@@ -51,14 +51,18 @@ fn edit_somewhere(root: &mut Value, rng: &mut Rng) {
 /// Every value's JSON pointer, and its key in the vocabulary.
 fn gather_places(value: &Value, pointer: String, key: &str, places: &mut Vec<(String, String)>) {
     for (key, member) in value.as_object().into_iter().flatten() {
-        let step = key.replace('~', "~0").replace('/', "~1");
-        gather_places(member, format!("{pointer}/{step}"), key, places);
+        gather_places(member, member_pointer(&pointer, key), key, places);
     }
     for (index, item) in value.as_array().into_iter().flatten().enumerate() {
         let key = format!("{key}[]");
         gather_places(item, format!("{pointer}/{index}"), &key, places);
     }
     places.push((pointer, key.to_owned()));
+}
+
+/// The JSON pointer of a map's member.
+pub fn member_pointer(map: &str, key: &str) -> String {
+    format!("{map}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
 fn edit(value: &mut Value, key: &str, rng: &mut Rng) {
