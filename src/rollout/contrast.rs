@@ -57,15 +57,15 @@ impl<'a> Contrasts<'a> {
         if before.written.is_null() && after.written.is_null() {
             return None;
         }
+        let has_room = self.path_bytes < limits::FORECAST_PATH_BYTES;
+        let compare = || Contrast::of(row, before, after, has_room);
         let contrast = match Question::of(row, before, after) {
-            Some(question) => (self.known.entry(question))
-                .or_insert_with(|| Contrast::of(row, before, after))
-                .clone()?,
-            None => Contrast::of(row, before, after)?,
+            Some(question) => self.known.entry(question).or_insert_with(compare).clone()?,
+            None => compare()?,
         };
         let path = pool.edited_path(old, new);
         let is_whole = !before.normal().is_container() && !after.normal().is_container();
-        let fields: Vec<_> = if is_whole || self.path_bytes < limits::FORECAST_PATH_BYTES {
+        let fields: Vec<_> = if is_whole || has_room {
             let fields = contrast.fields.iter();
             fields.map(|field| field.under(&path, row)).collect()
         } else {
@@ -103,8 +103,9 @@ impl<'a> Question<'a> {
 }
 
 impl Contrast {
-    /// `None` if the two mean the same, or if the row's weigher finds no effect.
-    fn of<'a>(row: &Row, old: &Value<'a>, new: &Value<'a>) -> Option<Rc<Self>> {
+    /// `None` if the two mean the same, or if the row's weigher finds no effect. Once the
+    /// forecast has no room for more paths, those within a list or map are not looked for.
+    fn of<'a>(row: &Row, old: &Value<'a>, new: &Value<'a>, has_room: bool) -> Option<Rc<Self>> {
         if old.written == new.written || old.normal() == new.normal() {
             return None;
         }
@@ -112,8 +113,11 @@ impl Contrast {
             Some(weigher) => new.functions.weigh(weigher, old.normal(), new.normal())?,
             None => Certainty::Will,
         };
-        let differences = if old.normal().is_container() || new.normal().is_container() {
+        let is_container = old.normal().is_container() || new.normal().is_container();
+        let differences = if is_container && has_room {
             diff(old.normal(), new.normal())
+        } else if is_container {
+            Vec::new()
         } else {
             // People know the value as they wrote it: 1.33.1, of which only 1.33 is compared.
             vec![Difference {
