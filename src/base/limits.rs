@@ -21,6 +21,9 @@ pub const INHERITED_TEXT_BYTES: usize = 128;
 pub const REPEATED_BYTES: usize = 1 << 20;
 /// Bytes that are hashed for the pools that share such a string. Pools that are alike count once.
 pub const HASHED_BYTES: usize = 16 << 20;
+/// Bytes of such strings, over both sides of a write, for which the tokens of release 0.1 are still
+/// checked. That release repeated every string, and past this it ran into Kubewarden's time limit.
+pub const UNABRIDGED_BYTES: usize = 128 << 20;
 /// Bytes of paths in a forecast, after which an input that differs is named as a whole.
 pub const FORECAST_PATH_BYTES: usize = 128 << 10;
 /// Bytes in the audit annotation `forecast`, which every audit log and its readers must carry.

@@ -97,6 +97,8 @@ pub struct Value<'a> {
     pub stored_text: OnceCell<String>,
     /// The digest of that text, where it is too long to repeat.
     pub abridged_text: OnceCell<String>,
+    /// While set, that text is repeated however long it is.
+    pub is_kept_whole: std::cell::Cell<bool>,
 }
 
 impl<'a> Value<'a> {
@@ -116,6 +118,7 @@ impl<'a> Value<'a> {
             digests: None,
             stored_text: OnceCell::new(),
             abridged_text: OnceCell::new(),
+            is_kept_whole: false.into(),
         }
     }
 

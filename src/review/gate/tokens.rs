@@ -7,6 +7,7 @@ use crate::describe::pool::Pool;
 use crate::kube::object::WriteSides;
 use crate::outcome::forecast::Cover;
 use crate::rollout::stored::history::Step;
+use crate::rollout::stored::lines::holds_unabridged;
 use crate::rollout::stored::operations::Operation;
 use crate::rollout::stored::state::{state_token, state_tokens};
 use crate::rollout::stored::steps::is_approved_in_steps;
@@ -38,9 +39,24 @@ pub fn of_deletion(context: Context<'_>, approvals: &Approvals<'_>) -> Approval 
     Approval::by_one(state_token(kind, object, Cover::Delete, &[]), approvals)
 }
 
+/// Where pools share a very long value, the tokens that release 0.1 printed count as well.
+pub fn of_update(
+    context: Context<'_>,
+    covered: &Covered<'_>,
+    sides: [&[Pool<'_>]; 2],
+    approvals: &Approvals<'_>,
+) -> Approval {
+    let approve = || of_each_cover(context, covered, sides, approvals);
+    let mut approval = approve();
+    if !approval.is_given && !approval.is_rerun && !approvals.is_empty() {
+        approval.is_given = holds_unabridged(sides, &|| approve().is_given);
+    }
+    approval
+}
+
 /// Each word of `covers` has tokens of its own, so that an approved rollout cannot take a
 /// scale-down along.
-pub fn of_update(
+fn of_each_cover(
     context: Context<'_>,
     covered: &Covered<'_>,
     sides: [&[Pool<'_>]; 2],

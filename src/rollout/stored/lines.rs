@@ -57,7 +57,29 @@ pub fn text<'v>(value: &'v Value<'_>) -> &'v str {
 /// number times its length, so its digest stands in for it.
 pub fn is_abridged(value: &Value<'_>) -> bool {
     let repetitions = value.uses.get().saturating_sub(1);
-    repetitions > 0 && repetitions.saturating_mul(whole_text(value).len()) > limits::REPEATED_BYTES
+    repetitions > 0
+        && !value.is_kept_whole.get()
+        && repetitions.saturating_mul(whole_text(value).len()) > limits::REPEATED_BYTES
+}
+
+/// Runs a test of tokens with no value abridged, which is how release 0.1 made them. It is false
+/// if that changes nothing, or if that release could not have made any.
+pub fn holds_unabridged(sides: [&[Pool<'_>]; 2], test: &dyn Fn() -> bool) -> bool {
+    let (mut values, mut bytes) = (Vec::new(), 0_usize);
+    for pool in sides.into_iter().flatten() {
+        for cell in pool.cells.iter().filter(|cell| is_abridged(&cell.value)) {
+            bytes = bytes.saturating_add(whole_text(&cell.value).len());
+            values.push(&cell.value);
+        }
+    }
+    if values.is_empty() || bytes > limits::UNABRIDGED_BYTES {
+        return false;
+    }
+    let keep_whole = |is_kept| values.iter().for_each(|it| it.is_kept_whole.set(is_kept));
+    keep_whole(true);
+    let holds = test();
+    keep_whole(false);
+    holds
 }
 
 /// A scalar's JSON, the digest of a list's or map's, or nothing for an absent value.

@@ -3,7 +3,7 @@
 
 pub mod hash;
 pub mod history;
-mod lines;
+pub mod lines;
 pub mod operations;
 pub mod state;
 pub mod steps;
