@@ -278,9 +278,9 @@ impl Row {
     }
 
     pub fn can_need(&self, cover: Cover) -> bool {
-        self.cases
-            .iter()
-            .any(|case| self.cover_in(case) == Some(cover))
+        // No effect implies another word, so most rows need not be gone through for those.
+        let is_possible = self.cover.is_some() || matches!(cover, Cover::Rollout | Cover::Restart);
+        is_possible && (self.cases.iter()).any(|case| self.cover_in(case) == Some(cover))
     }
 }
 
