@@ -27,8 +27,8 @@ pub struct Query {
     pub namespace: Option<String>,
     /// A dotted path, and the text that they have there.
     pub field: Option<(&'static str, String)>,
-    /// A name that they refer to somewhere in their `spec`. It only saves work: the rule that asks
-    /// must still see where each object has it.
+    /// A name that they have, or refer to somewhere in their `spec`. It only saves work: the rule
+    /// that asks must still see where each object has it.
     pub mention: Option<String>,
     /// Whether those that are being deleted count too.
     pub(crate) includes_terminating: bool,

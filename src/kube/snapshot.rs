@@ -91,9 +91,9 @@ impl Lookups for Snapshot {
 
 fn index_by(path: &str, objects: &BTreeMap<Address, String>) -> Index {
     let mut index = Index::new();
-    for (address @ (namespace, _), text) in objects {
+    for (address @ (namespace, name), text) in objects {
         let object = json::parse(text, Plan::Tree).unwrap_or_default();
-        let mut texts = vec![""];
+        let mut texts = vec!["", name];
         collect_texts(object.at(path), &mut texts);
         for text in texts {
             let by_namespace = index.entry(text.to_owned()).or_default();

@@ -87,7 +87,7 @@ config_checks! {
     EmptyBudgets "empty-budgets" "A new empty list of disruption budgets or of their reasons, which limits nothing.",
     BudgetSchedule "budget-schedule" "A disruption budget's schedule that cannot be read.",
     BudgetGap "budget-gap" "Disruption budgets that leave drift without a limit, or that limit a reason only during a window.",
-    IdleWindow "idle-window" "A scheduled budget that a smaller standing one always overrules, or that is always active.",
+    BudgetWindow "budget-window" "A scheduled budget that a smaller standing one always overrules, or that stays active for longer than it seems.",
     UnpacedExpiry "unpaced-expiry" "A chosen `expireAfter` beside a budget of 0, which does not hold expiry.",
     NodeLimit "node-limit" "A NodePool's limit that leaves no room to launch or replace a node.",
     RequirementKey "requirement-key" "A well-known label in the wrong domain.",

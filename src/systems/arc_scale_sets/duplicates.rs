@@ -26,44 +26,30 @@ fn share_a_scale_set(one: &Object<'_>, other: &Object<'_>) -> bool {
             group => group,
         };
         let place = set.at(URL).text().trim_end_matches('/');
-        [place, group, scale_set_name(set)].map(str::to_ascii_lowercase)
+        [place, group].map(str::to_ascii_lowercase)
     };
-    identity(one) == identity(other)
+    scale_set_name(one) == scale_set_name(other) && identity(one) == identity(other)
 }
 
 pub fn shared_scale_set(context: Context<'_>) -> Option<Note> {
-    let set = context.write.new;
-    let is_known = || {
-        context
-            .write
-            .old
-            .is_some_and(|old| share_a_scale_set(old, set))
-    };
-    if !context.cluster.allows(Resource::AutoscalingRunnerSets) || is_known() {
+    let (set, resource) = (context.write.new, Resource::AutoscalingRunnerSets);
+    let is_unchanged = |old| share_a_scale_set(old, set);
+    if !context.cluster.allows(resource) || context.write.old.is_some_and(is_unchanged) {
         return None;
     }
     // GitHub knows nothing of namespaces, so all of them are searched.
-    for field in [SCALE_SET_NAME, "metadata.name"] {
-        let query = Query::default().having(field, scale_set_name(set));
-        let sets = match context.list(
-            Resource::AutoscalingRunnerSets,
-            &query,
-            ConfigCheck::SharedScaleSet,
-        )? {
-            Ok(sets) => sets,
-            Err(incomplete) => return Some(incomplete),
-        };
-        let is_rival = |other: &&Object<'_>| {
-            (other.namespace(), other.name()) != (set.namespace(), set.name())
-                && share_a_scale_set(set, other)
-        };
-        if let Some(other) = sets.iter().find(is_rival) {
-            let other = quoted_list(&[&[other.namespace(), "/", other.name()].concat()]);
-            let text = format!(
-                "names the same scale set at GitHub as {other}, so one listener fails, and deleting either set deregisters both; choose another name or runnerGroup"
-            );
-            return Some(Note::at(ConfigCheck::SharedScaleSet, SCALE_SET_NAME, &text));
-        }
-    }
-    None
+    let query = Query::default().mentioning(scale_set_name(set));
+    let sets = match context.list(resource, &query, ConfigCheck::SharedScaleSet)? {
+        Ok(sets) => sets,
+        Err(incomplete) => return Some(incomplete),
+    };
+    let other = sets.iter().find(|other| {
+        (other.namespace(), other.name()) != (set.namespace(), set.name())
+            && share_a_scale_set(set, other)
+    })?;
+    let other = quoted_list(&[&[other.namespace(), "/", other.name()].concat()]);
+    let text = format!(
+        "names the same scale set at GitHub as {other}, so one listener fails, and deleting either set deregisters both; choose another name or runnerGroup"
+    );
+    Some(Note::at(ConfigCheck::SharedScaleSet, SCALE_SET_NAME, &text))
 }

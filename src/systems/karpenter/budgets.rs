@@ -154,8 +154,8 @@ fn has_open_consolidation_window(pool: &Object<'_>) -> bool {
     })
 }
 
-/// Scheduled budgets whose schedule makes no difference.
-pub fn idle_windows(pool: &Object<'_>) -> Vec<Note> {
+/// Scheduled budgets that do not act in the hours that they seem to name.
+pub fn mistaken_windows(pool: &Object<'_>) -> Vec<Note> {
     let budgets = all(pool).iter().take(MOST_BUDGETS);
     let standing = budgets.clone().filter(|it| it.get("schedule").is_null());
     let is_idle = |window: &Json<'_>| {
@@ -171,13 +171,15 @@ pub fn idle_windows(pool: &Object<'_>) -> Vec<Note> {
     let note = |(position, budget)| {
         let text = if is_idle(budget) {
             "never takes effect, because a budget without a schedule allows fewer nodes and the smallest wins; make the larger number the standing one, and schedule the smaller"
-        } else if is_always_active(budget) {
+        } else if overlaps_itself(budget) {
+            "fires again before its duration ends, and each time starts the duration anew, so it is active for longer than it seems; let the schedule name only the start"
+        } else if is_always_active(budget) && !is_zero(budget) {
             "lasts until its schedule fires again, so it is always active; a budget limits nodes at one time, not per period, so shorten the duration or drop the schedule"
         } else {
             return None;
         };
         Some(Note::at(
-            ConfigCheck::IdleWindow,
+            ConfigCheck::BudgetWindow,
             &item_path(BUDGETS, position),
             text,
         ))
@@ -185,12 +187,23 @@ pub fn idle_windows(pool: &Object<'_>) -> Vec<Note> {
     budgets.enumerate().filter_map(note).collect()
 }
 
-fn is_always_active(budget: &Json<'_>) -> bool {
-    let schedule = Schedule::parse(budget.get("schedule").text());
-    let window = schedule.zip(minutes(budget.get("duration")));
-    window.is_some_and(|(schedule, minutes)| {
-        schedule.is_weekly && minutes >= 60 && !leave_a_gap(&[Window { schedule, minutes }])
+fn weekly_window(budget: &Json<'_>) -> Option<Window> {
+    let schedule = Schedule::parse(budget.get("schedule").text()).filter(|it| it.is_weekly)?;
+    let minutes = minutes(budget.get("duration"))?;
+    Some(Window { schedule, minutes })
+}
+
+/// An overlap of less than an hour is a way to leave no gap.
+fn overlaps_itself(budget: &Json<'_>) -> bool {
+    weekly_window(budget).is_some_and(|Window { schedule, minutes }| {
+        schedule
+            .fewest_hours_apart()
+            .is_some_and(|hours| hours < minutes / 60)
     })
+}
+
+fn is_always_active(budget: &Json<'_>) -> bool {
+    weekly_window(budget).is_some_and(|window| window.minutes >= 60 && !leave_a_gap(&[window]))
 }
 
 /// A budget of 0 for all reasons looks as if it stopped everything. The default lifetime gets no

@@ -2,11 +2,11 @@
 
 use super::budgets::{self, BUDGETS};
 use super::image_family::{self, DISKS, USER_DATA};
-use super::labels;
 use super::limits::{self, LIMITS};
 use super::node_class::{self, CLASS_REFERENCE};
 use super::requirements::{REQUIREMENTS, TEMPLATE_LABELS};
 use super::terms::{AMI_FAMILY, AMI_TERMS, alias, is_pinned_alias};
+use super::{instance_names, labels};
 use crate::checks::context::Context;
 use crate::checks::mistakes::{self, Mistake};
 use crate::checks::{Consequences, DeletionEffects};
@@ -29,9 +29,9 @@ static OF_NODE_POOL: &[Mistake] = &[
         find: budgets::missing_limit,
     },
     Mistake {
-        checks: &[ConfigCheck::IdleWindow],
+        checks: &[ConfigCheck::BudgetWindow],
         reads: &[BUDGETS],
-        find: budgets::idle_windows,
+        find: budgets::mistaken_windows,
     },
     // A new lifetime reaches no running node, so only new budgets are checked.
     Mistake {
@@ -53,6 +53,11 @@ static OF_NODE_POOL: &[Mistake] = &[
         checks: &[ConfigCheck::RequirementKey, ConfigCheck::RequirementValue],
         reads: &[REQUIREMENTS, TEMPLATE_LABELS],
         find: labels::mistaken_requirements,
+    },
+    Mistake {
+        checks: &[ConfigCheck::RequirementValue],
+        reads: &[REQUIREMENTS, TEMPLATE_LABELS],
+        find: instance_names::all_ruled_out,
     },
 ];
 

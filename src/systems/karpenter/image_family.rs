@@ -67,13 +67,19 @@ pub fn unfit_user_data(class: &Object<'_>) -> Vec<Note> {
         {
             "is not TOML, which Bottlerocket needs, so every launch fails; write [settings] tables, and run a script in a bootstrap container"
         }
+        "bottlerocket" if statements(data).any(is_folded_table) => {
+            "has a table's heading and more on one line, which is not TOML, so every launch fails; in YAML, begin the text with | in place of >"
+        }
+        "bottlerocket" if !mentions("settings") => {
+            "has nothing under [settings], and Bottlerocket reads nothing else; write Bottlerocket's own settings, such as [settings.kubernetes]"
+        }
         "al2" | "al2023" if is_for_bottlerocket || first.starts_with("<powershell>") => {
             "is written for another image family, so Amazon Linux cannot run it; write a shell script or a MIME archive"
         }
         "al2" | "al2023" if data.starts_with("#cloud-config") => {
             "is a bare cloud-config, which Karpenter does not hand to cloud-init as one; put it in a MIME archive, as a part of the type text/cloud-config"
         }
-        "al2" | "al2023" if is_mime && has_script_among_headers(data) => {
+        "al2" | "al2023" if is_mime && has_content_among_headers(data) => {
             "has a MIME part without an empty line after its headers, so the archive cannot be read and no node starts; add that line"
         }
         "al2" if mentions("node.eks.aws") => {
@@ -111,10 +117,20 @@ fn statements(data: &str) -> impl Iterator<Item = &str> {
     lines.filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
-fn has_script_among_headers(archive: &str) -> bool {
+fn is_folded_table(line: &str) -> bool {
+    let heading = line
+        .strip_prefix("[settings")
+        .and_then(|it| it.split_once("] "));
+    heading.is_some_and(|(_, rest)| !rest.trim_ascii().starts_with('#'))
+}
+
+/// Whether a script, a YAML document or a boundary follows a header at once.
+fn has_content_among_headers(archive: &str) -> bool {
     let lines = archive.split('\n');
     let mut pairs = lines.clone().zip(lines.skip(1));
-    pairs.any(|(line, next)| line.starts_with("Content-Type:") && next.starts_with("#!"))
+    pairs.any(|(line, next)| {
+        line.starts_with("Content-Type:") && (next.starts_with("#!") || next.starts_with("--"))
+    })
 }
 
 /// TOML begins with a table or an assignment. This tells it from scripts, YAML and MIME, and does

@@ -7,6 +7,7 @@ pub mod functions;
 mod gate;
 mod hashed;
 mod image_family;
+mod instance_names;
 mod labels;
 mod limits;
 mod node_class;

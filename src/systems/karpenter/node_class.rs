@@ -1,7 +1,7 @@
 //! Whether a NodePool and its node class fit together, seen from either of them.
 
 use super::image_family::platform;
-use super::requirements::{REQUIREMENTS, TEMPLATE_LABELS, allows};
+use super::requirements::{REQUIREMENTS, TEMPLATE_LABELS, allowed_by};
 use crate::base::text::quoted_list;
 use crate::checks::context::{Context, Listing};
 use crate::checks::mistakes::{only_new, writes_any};
@@ -70,7 +70,7 @@ pub fn check_from_pool(context: Context<'_>) -> Vec<Note> {
         for (label, value) in platform(&class) {
             notes.extend(only_new(write, &|side| {
                 let text = format!("rules out {value}, and the class {quoted} offers nothing else, so the pool launches nothing; correct {label}, or the class's images");
-                let is_unfit = side.at(CLASS_NAME).text() == name && !allows(side, label, value);
+                let is_unfit = side.at(CLASS_NAME).text() == name && !allowed_by(side)(label, value);
                 Vec::from_iter(is_unfit.then(|| Note::at(ConfigCheck::Platform, REQUIREMENTS, &text)))
             }));
         }
@@ -92,7 +92,7 @@ pub fn check_from_class(context: Context<'_>) -> Option<Note> {
             // On an update, the forecast has already said that the list is missing.
             Err(incomplete) => return context.write.old.is_none().then_some(incomplete),
         };
-        let unfit = pools.iter().filter(|pool| !allows(pool, label, value));
+        let unfit = pools.iter().filter(|pool| !allowed_by(pool)(label, value));
         let names: Vec<_> = unfit.map(Object::name).collect();
         let message = format!(
             "this class offers only {value}, so a NodePool whose {label} rules that out launches nothing: {}; choose images that fit (the family Custom counts as linux)",

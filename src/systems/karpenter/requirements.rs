@@ -158,13 +158,14 @@ fn by_key<'o>(pool: &'o Object<'_>) -> BTreeMap<&'o str, Allowed<'o>> {
     by_key
 }
 
-/// Whether the pool's requirements and labels let a node have this value.
-pub fn allows(pool: &Object<'_>, key: &str, value: &str) -> bool {
-    let label = pool.at(TEMPLATE_LABELS).get(key);
-    (label.is_null() || label.text() == value)
-        && by_key(pool)
-            .get(key)
-            .is_none_or(|allowed| allowed.has(value))
+/// Tells whether the pool's requirements and labels let a node have a key with a value.
+pub fn allowed_by<'o>(pool: &'o Object<'_>) -> impl Fn(&str, &str) -> bool + use<'o> {
+    let (by_key, labels): (_, &Json<'o>) = (by_key(pool), pool.at(TEMPLATE_LABELS));
+    move |key, value| {
+        let label = labels.get(key);
+        (label.is_null() || label.text() == value)
+            && by_key.get(key).is_none_or(|allowed| allowed.has(value))
+    }
 }
 
 /// The keys that an entry asks to be there, and for which no value meets all entries.

@@ -41,6 +41,13 @@ impl Schedule {
         })
     }
 
+    /// The shortest time between two hours of a week in which it fires.
+    pub fn fewest_hours_apart(&self) -> Option<u64> {
+        let hours = (0..2 * HOURS_IN_WEEK).filter(|hour| self.fires_in(*hour));
+        let pairs = hours.clone().zip(hours.skip(1));
+        pairs.map(|(earlier, later)| later - earlier).min()
+    }
+
     fn first_minute(&self) -> u64 {
         self.minutes.trailing_zeros().into()
     }
