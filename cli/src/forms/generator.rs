@@ -14,7 +14,7 @@ pub(super) struct Generator;
 
 impl Form for Generator {
     fn roots(&self, file: &str, scope: &Scope<'_>) -> Option<Vec<Job>> {
-        let (tree, directory) = (scope.tree(), path::parent(file));
+        let tree = scope.tree();
         let is_loose_data = is_data_file(file)
             && scope.repository.changed.contains(file)
             && !file.starts_with('.')
@@ -23,35 +23,40 @@ impl Form for Generator {
         if !is_loose_data {
             return None;
         }
-        // The program lies beside the file's directory, and names that directory or the file.
-        let names_it = |text: String| {
-            let is_in_path = |c: char| c.is_alphanumeric() || "/._-*".contains(c);
-            let mut paths = text.split(|c| !is_in_path(c));
-            paths.any(|word| {
-                let mut parts = word
-                    .rsplit('/')
-                    .filter(|it| !it.is_empty() && !it.contains('*'));
-                parts.next().is_some_and(|last| {
-                    last == path::name(file)
-                        || (word.contains('/') && last == path::name(directory))
-                })
-            })
-        };
-        let program = tree.within(path::parent(directory)).find(|it| {
-            path::has_extension(it, &PROGRAMS)
-                && scope.names_pools(it)
-                && tree.text(it).is_ok_and(names_it)
-        })?;
+        let mut nearby = tree.within(path::parent(path::parent(file)));
+        let program = nearby.find(|it| is_program(it) && makes_pools_from(it, file, scope))?;
         let named = Named {
             reason: format!(
                 "{program} seems to make pools from it, and diff runs no program; run that on both revisions, and check the result"
             ),
             command: CHECK.into(),
-            description: tree
-                .value(file)
-                .map_or_else(|error| error, |it| it.to_string()),
+            description: (tree.value(file)).map_or_else(|error| error, |it| it.to_string()),
             has_remote_parts: true,
         };
         Some(vec![scope.named(file, "file", named, [])])
     }
+}
+
+fn is_program(file: &str) -> bool {
+    path::has_extension(file, &PROGRAMS)
+}
+
+/// Whether a program names the file or its directory, and is about pools or starts one that is.
+fn makes_pools_from(program: &str, file: &str, scope: &Scope<'_>) -> bool {
+    let text = scope.tree().text(program).unwrap_or_default();
+    let words = || text.split(|c: char| !c.is_alphanumeric() && !"/._-*".contains(c));
+    let names_file = |word: &str| {
+        let last = word
+            .rsplit('/')
+            .find(|it| !it.is_empty() && !it.contains('*'));
+        last == Some(path::name(file))
+            || (word.contains('/') && last == Some(path::name(path::parent(file))))
+    };
+    // A path often begins with a variable, which stands for some directory above the program.
+    let starts_generator = |word: &str| {
+        let rest = word.split_once('/').map_or(word, |(_, rest)| rest);
+        let mut places = path::ancestors(program).filter_map(|it| path::join(it, rest));
+        is_program(word) && places.any(|it| scope.names_pools(&it))
+    };
+    words().any(names_file) && (scope.names_pools(program) || words().any(starts_generator))
 }

@@ -31,19 +31,26 @@ impl Form for Terraform {
     fn roots(&self, file: &str, scope: &Scope<'_>) -> Option<Vec<Job>> {
         let (tree, directory) = (scope.tree(), path::parent(file));
         if is_entry(file, tree) {
-            let files = with_all_read([file], tree);
-            Some(vec![job(file, "Terraform module", directory, files, scope)])
+            let what = format!("Terraform module {}", path::shown(directory));
+            Some(vec![job(file, &what, read_by(directory, tree), scope)])
         } else if is_variables(file) && entry(directory, tree).is_none() {
-            let mut files = with_all_read(modules_that_take(file, tree), tree);
-            files.insert(file.into());
-            Some(vec![job(file, "Terraform variables", file, files, scope)])
+            let modules = modules_that_take(file, tree).into_iter();
+            let files = modules
+                .flat_map(|it| read_by(it, tree))
+                .chain([file.into()]);
+            Some(vec![job(
+                file,
+                "Terraform variables",
+                files.collect(),
+                scope,
+            )])
         } else {
             (is_code(file) || is_variables(file) || is_template(file, scope)).then(Vec::new)
         }
     }
 }
 
-fn job(file: &str, what: &str, name: &str, files: BTreeSet<String>, scope: &Scope<'_>) -> Job {
+fn job(file: &str, what: &str, files: BTreeSet<String>, scope: &Scope<'_>) -> Job {
     let tree = scope.tree();
     // Elsewhere a text file is prose, but here it can be a node's user data.
     let is_own = |it: &&String| is_code(it) || is_variables(it) || it.ends_with(".txt");
@@ -57,7 +64,14 @@ fn job(file: &str, what: &str, name: &str, files: BTreeSet<String>, scope: &Scop
         description,
     };
     let mut job = scope.named(file, what, named, &files);
-    job.setting.via = vec![format!("{what} {}", path::shown(name))];
+    if is_code(file) {
+        // The entry can differ between the revisions, and tells a reader less than an edited file.
+        job.setting.via = vec![what.into()];
+        let edited = files
+            .intersection(&scope.repository.changed)
+            .find(|it| is_own(it) && path::parent(it) == path::parent(file));
+        job.own_file = edited.cloned().or(job.own_file);
+    }
     job.claimed.extend(files.iter().filter(is_own).cloned());
     // What an Application in the module deploys is rendered, and Terraform never reads that.
     let inputs = files.iter().flat_map(|it| scope.index().inputs(tree, it));
@@ -101,27 +115,35 @@ fn is_entry(file: &str, tree: &Tree) -> bool {
     is_code(file) && entry(path::parent(file), tree).is_some_and(|it| it == file)
 }
 
-/// A module's own files, the files that they name, and the entries of the modules that they call.
-fn read_by(module: &str, tree: &Tree) -> BTreeSet<String> {
-    let own = files_in(module, tree).filter(|it| is_code(it) || is_variables(it));
-    let mut files = BTreeSet::from_iter(own.map(str::to_owned));
-    // Terragrunt looks for the files that it includes in every directory above.
-    let directories = match tree.has(&path::child(module, TERRAGRUNT)) {
-        true => Vec::from_iter(path::ancestors(module)),
-        false => vec![module],
+/// The files of a module and of those that it calls, and the files that any of them names.
+fn read_by(root: &str, tree: &Tree) -> BTreeSet<String> {
+    let own_files = |module: &str| {
+        let own = files_in(module, tree).filter(|it| is_code(it) || is_variables(it));
+        Vec::from_iter(own.map(str::to_owned))
     };
-    let mut pending = Vec::from_iter(files.clone());
+    // Terragrunt looks for the files that it includes in every directory above.
+    let uses_terragrunt = tree.has(&path::child(root, TERRAGRUNT));
+    let starts =
+        Vec::from_iter(path::ancestors(root).take(if uses_terragrunt { usize::MAX } else { 1 }));
+    let (mut files, mut pending) = (BTreeSet::new(), own_files(root));
     while let Some(file) = pending.pop() {
+        if !files.insert(file.clone()) {
+            continue;
+        }
+        // A path without `path.module` starts where Terraform runs, even in a called module.
+        let mut directories = vec![path::parent(&file)];
+        directories.extend(starts.iter().filter(|it| **it != path::parent(&file)));
         let (sources, text) = split(&tree.text(&file).unwrap_or_default());
-        let called = sources.iter().filter_map(|source| {
-            let mut places = directories.iter().filter_map(|it| path::join(it, source));
-            places.find_map(|it| entry(&it, tree))
-        });
-        files.extend(called);
+        for source in sources {
+            let places = directories.iter().filter_map(|it| path::join(it, &source));
+            let called = places.map(|it| own_files(&it)).find(|it| !it.is_empty());
+            pending.extend(called.into_iter().flatten());
+        }
         for named in Mentions::from(&directories, &text, tree).files(tree) {
-            let is_included = directories.len() > 1 && named.ends_with(".hcl");
-            if (is_included || !is_code(&named)) && files.insert(named.clone()) && is_included {
+            if uses_terragrunt && named.ends_with(".hcl") {
                 pending.push(named);
+            } else if !is_code(&named) {
+                files.insert(named);
             }
         }
     }
@@ -169,9 +191,9 @@ fn assigned<'l>(attribute: &str, line: &'l str) -> Option<&'l str> {
     })
 }
 
-/// The entries of the modules that declare a variable which this file sets. A pipeline can pass
+/// The modules that declare a variable which this file sets. A pipeline can pass
 /// such a file to any of them with `-var-file`.
-fn modules_that_take(variables: &str, tree: &Tree) -> BTreeSet<String> {
+fn modules_that_take<'t>(variables: &str, tree: &'t Tree) -> BTreeSet<&'t str> {
     let text = tree.text(variables).unwrap_or_default();
     let keys = text.lines().filter_map(|line| line.split_once(['=', ':']));
     let keys = BTreeSet::from_iter(keys.map(|(key, _)| key.trim_matches([' ', '\t', '"', '{'])));
@@ -184,23 +206,5 @@ fn modules_that_take(variables: &str, tree: &Tree) -> BTreeSet<String> {
             .any(|it| keys.contains(it.split('{').next().unwrap_or(it).trim_matches([' ', '"'])))
     };
     let code = tree.within("").filter(|it| is_code(it));
-    (code
-        .filter(declares_one)
-        .filter_map(|it| entry(path::parent(it), tree)))
-    .collect()
-}
-
-/// These entries, with all that their modules and the modules that those call read.
-fn with_all_read(
-    entries: impl IntoIterator<Item = impl Into<String>>,
-    tree: &Tree,
-) -> BTreeSet<String> {
-    let mut pending = Vec::from_iter(entries.into_iter().map(Into::into));
-    let mut files = BTreeSet::new();
-    while let Some(file) = pending.pop() {
-        if files.insert(file.clone()) {
-            pending.extend(Terraform.reads(&file, tree));
-        }
-    }
-    files
+    code.filter(declares_one).map(path::parent).collect()
 }

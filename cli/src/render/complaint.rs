@@ -32,13 +32,24 @@ pub fn gist(said: &str, private: &Secrets) -> String {
     // The YAML parser puts the start of a value in backticks.
     let error = String::from_iter(error_in(said).unwrap_or(said).split('`').step_by(2));
     let end = ENDS.iter().filter_map(|mark| error.find(mark)).min();
-    let error = private.hide(&error[..end.unwrap_or(error.len())]);
+    let error = &error[..end.unwrap_or(error.len())];
+    let (place, cause) = error.split_at(end_of_place(error));
+    let error = place.to_owned() + &private.hide(cause);
     let line = Vec::from_iter(error.split_whitespace()).join(" ");
     // Kustomize puts the cause last, after the way that led to it.
     match line.char_indices().nth_back(MESSAGE_CHARS) {
         Some((at, _)) => format!("…{}", &line[at..]),
         None => line,
     }
+}
+
+/// Helm begins with the template that failed. Its path holds no value, though it may share a word
+/// with one.
+fn end_of_place(error: &str) -> usize {
+    let has_place = ["execution error at (", "parse error at ("]
+        .iter()
+        .any(|it| error.starts_with(it));
+    error.find("): ").filter(|_| has_place).unwrap_or(0)
 }
 
 /// What a tool was given. Nothing tells a token from another value, so every value counts as

@@ -204,7 +204,7 @@ fn an_error_of_kustomize_shows_no_value() {
 
 #[test]
 fn an_error_of_helm_shows_no_value() {
-    let values = format!("token: {CANARY}\npin: x9z\nkey: Y2FuYXJ5LTA4MTU=\n");
+    let values = format!("token: {CANARY}\npin: x9z\nmode: check\nkey: Y2FuYXJ5LTA4MTU=\n");
     let repo = Repo::new(&[("own/templates/pool.yaml", RUNNERS)]);
     repo.write(
         "own/Chart.yaml",

@@ -111,3 +111,32 @@ fn a_script_that_fills_in_a_template_is_named_for_its_variables() {
     repo.edit("prod.env", "one", "two");
     repo.diff("").names(0, "not-rendered apply.sh", "prod.env");
 }
+
+#[test]
+fn an_edited_data_file_is_named_if_a_program_makes_pools_from_it() {
+    let repo = Repo::new(&[
+        (
+            "nodes/make.py",
+            "for f in glob('sizes/*.yaml'): write('karpenter.sh/v1', 'NodePool', f)\n",
+        ),
+        ("nodes/sizes/small.yaml", "cores: 2\n"),
+        ("nodes/docs/site.yaml", "cores: 2\n"),
+        ("spot/deploy.sh", "SIZES=$HERE/sizes $ROOT/nodes/make.py\n"),
+        ("spot/sizes/small.yaml", "cores: 2\n"),
+        ("shop/make.py", "glob('sizes/*.yaml')\n"),
+        ("shop/sizes/small.yaml", "cores: 2\n"),
+    ]);
+    for quiet in ["nodes/docs/site.yaml", "shop/sizes/small.yaml"] {
+        repo.edit(quiet, "2", "4");
+    }
+    repo.diff("--offline").forecasts(&[]);
+    for (file, program) in [
+        ("nodes/sizes/small.yaml", "nodes/make.py"),
+        ("spot/sizes/small.yaml", "spot/deploy.sh"),
+    ] {
+        repo.edit(file, "2", "4");
+        repo.diff("--offline")
+            .names(0, &format!("not-rendered {file}"), program);
+        repo.commit();
+    }
+}

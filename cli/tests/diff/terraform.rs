@@ -11,6 +11,7 @@ variable "image" {}
 resource "kubectl_manifest" "ci" {
   yaml_body = templatefile("${path.module}/files/ci.yaml", { image = var.image })
   user_data = file("${path.module}/files/start.txt")
+  values = [file("set.yaml"), "one"]
 }
 "#;
 
@@ -29,6 +30,7 @@ fn modules() -> Repo {
         ),
         ("prod/prod.auto.tfvars", "region = \"one\"\n"),
         ("stages/test.tfvars", "image = \"one\"\n"),
+        ("prod/set.yaml", "githubConfigUrl: one\n"),
         ("stages/dns.tfvars", "zone = \"one\"\n"),
         ("live/shared.hcl", "locals { image = \"one\" }\n"),
         (
@@ -58,16 +60,18 @@ fn modules() -> Repo {
 #[test]
 fn an_edit_that_can_reach_a_pool_names_the_modules_to_plan() {
     let repo = modules();
-    let callers = ["live/eu/terragrunt.hcl", "prod/main.tf"];
+    let callers = ["module live/eu", "module prod"];
     for (file, expected) in [
         ("modules/ci/files/ci.yaml", &callers[..]),
         ("modules/ci/files/start.txt", &callers),
-        ("prod/main.tf", &["prod/main.tf"]),
-        ("prod/prod.auto.tfvars", &["prod/main.tf"]),
-        ("stages/test.tfvars", &["stages/test.tfvars"]),
-        ("live/shared.hcl", &["live/eu/terragrunt.hcl"]),
-        ("helm/main.tf", &["helm/main.tf"]),
-        ("arc/main.tf", &["arc/main.tf"]),
+        ("modules/ci/pools.tf", &callers),
+        ("prod/main.tf", &["module prod"]),
+        ("prod/prod.auto.tfvars", &["module prod"]),
+        ("prod/set.yaml", &["module prod"]),
+        ("stages/test.tfvars", &["variables"]),
+        ("live/shared.hcl", &["module live/eu"]),
+        ("helm/main.tf", &["module helm"]),
+        ("arc/main.tf", &["module arc"]),
         ("modules/ci/README.md", &[]),
         ("stages/dns.tfvars", &[]),
         ("dns/main.tf", &[]),
@@ -76,7 +80,12 @@ fn an_edit_that_can_reach_a_pool_names_the_modules_to_plan() {
         let run = repo.diff("--offline");
         let report = run.json();
         let gaps = report["unchecked"].as_array().unwrap();
-        let mut named = Vec::from_iter(gaps.iter().map(|it| it["file"].as_str().unwrap()));
+        let mut named = Vec::from_iter(gaps.iter().map(|it| {
+            it["what"]
+                .as_str()
+                .unwrap()
+                .trim_start_matches("Terraform ")
+        }));
         named.sort_unstable();
         assert_eq!(named, expected, "{file}: {}", run.stdout);
         assert_eq!((run.status, &report["objects"]), (0, &json!([])), "{file}");
