@@ -3,6 +3,7 @@
 mod contract;
 mod credentials;
 mod lookups;
+mod one_verdict;
 mod upstream;
 
 use poolwarden_e2e::host::{Capabilities, Module, Objects, Outcome};
