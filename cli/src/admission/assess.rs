@@ -92,6 +92,10 @@ impl Run<'_> {
         let kind = kinds.find(admission.text("/kind/group"), admission.text("/kind/kind"));
         let judged = self.ask(&mut admission, environment);
         let judged = judged.map_err(|error| change.subject().error(error.to_string()))?;
+        let is_silent = |verdict: &Verdict| verdict.findings.is_empty();
+        if change.deletes_namespace() && judged.verdict.as_ref().is_none_or(is_silent) {
+            return Ok(None);
+        }
         for policy in judged.assumed {
             let namespaces = self.assumed.entry(policy).or_default();
             namespaces.insert(admission.text("/namespace").into());

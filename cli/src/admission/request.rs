@@ -68,6 +68,10 @@ impl Admission {
         if let Some(review) = change.new.as_ref().filter(is_review) {
             return Self::replay(review, kinds, change.is_strict).map(Some);
         }
+        if change.deletes_namespace() {
+            let kind = Kind::namespace();
+            return Ok(Some(Self::simulate(change, &kind, None, requester)));
+        }
         // An object selector matches if either side does.
         let is_guarded = (change.old.iter().chain(&change.new)).any(|side| kinds.guards(side));
         let subject = change.subject();

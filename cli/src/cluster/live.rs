@@ -212,6 +212,9 @@ impl LiveCheck {
 /// `None` for a change that no policy could see.
 fn address<'a>(change: &'a Change<'_>, kinds: &Kinds, inputs: &'a Inputs) -> Option<Address<'a>> {
     let manifest = change.subject();
+    if change.deletes_namespace() {
+        return Some(Address::core("Namespace", "", manifest.name));
+    }
     kinds
         .find(manifest.group(), manifest.kind)
         .filter(|_| change.is_applied)?;

@@ -58,6 +58,12 @@ impl<'a> Change<'a> {
         }
     }
 
+    /// The policy guards no Namespace, but it judges the deletion of one by the pools in it.
+    pub fn deletes_namespace(&self) -> bool {
+        let subject = self.subject();
+        self.new.is_none() && (subject.group(), subject.kind) == ("", "Namespace")
+    }
+
     /// The namespace that the object goes to, if anything names one. `given` is `--namespace`.
     pub fn namespace<'s>(&'s self, given: Option<&'s str>) -> Option<&'s str> {
         let of_old = self.old.as_ref().and_then(|old| old.namespace);

@@ -9,7 +9,7 @@ use poolwarden::registry::kind_covers;
 use crate::manifest::source::{InputError, Manifest};
 
 /// One guarded kind.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Kind {
     pub group: String,
     pub versions: Vec<String>,
@@ -26,6 +26,17 @@ pub(crate) struct Kind {
 }
 
 impl Kind {
+    /// For [`super::change::Change::deletes_namespace`].
+    pub fn namespace() -> Self {
+        Self {
+            versions: vec!["v1".into()],
+            kind: "Namespace".into(),
+            plural: "namespaces".into(),
+            is_cluster_scoped: true,
+            ..Self::default()
+        }
+    }
+
     fn covers(&self, group: &str, kind: &str) -> bool {
         self.group == group && kind_covers(&self.kind, kind)
     }

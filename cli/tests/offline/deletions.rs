@@ -129,6 +129,38 @@ fn an_old_object_that_may_hide_a_pool_is_named() {
 }
 
 #[test]
+fn deleting_a_namespace_is_judged_by_the_pools_in_it() {
+    let namespace =
+        |name| format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: {name}}}}}");
+    let values = "mode: protect\naddOns: {approval: true}\n";
+    let elsewhere = format!(
+        "{values}namespaceExpressions: [{{key: kubernetes.io/metadata.name, operator: NotIn, values: [build]}}]"
+    );
+    for (name, values, is_denied) in [
+        ("build", values, true),
+        ("other", values, false),
+        ("build", &elsewhere, false),
+    ] {
+        let inputs = Inputs {
+            settings: Some(source("values.yaml", values)),
+            context: Some(vec![source("context.yaml", RUNNERS)]),
+            ..inputs("", Some(&namespace(name)))
+        };
+        let report = inputs.assess().unwrap();
+        let commands = report
+            .objects
+            .iter()
+            .map(|it| &it.approval.as_ref().unwrap().command);
+        let is_for_namespace = |it: &&String| it.contains(" namespaces build ");
+        assert_eq!(
+            commands.filter(is_for_namespace).count(),
+            usize::from(is_denied)
+        );
+        assert_eq!(report.allowed(), !is_denied, "{name}, {values}");
+    }
+}
+
+#[test]
 fn a_node_class_takes_no_pool_along() {
     let report = check("", &node_class("spare", "worker"));
     assert_eq!((report.disappearing.len(), report.removed.len()), (1, 0));

@@ -122,7 +122,14 @@ impl Scope {
         if !(is_named && is_in_reach && (selects("object") || selects("oldObject"))) {
             return Match::No;
         }
-        // A namespace selector never keeps out a cluster-scoped object.
+        // A namespace selector keeps out no cluster-scoped object, except a Namespace itself.
+        let (namespace, namespace_labels) = match plural {
+            "namespaces" => (
+                request["name"].as_str(),
+                Some(&request["oldObject"]["metadata"]["labels"]),
+            ),
+            _ => (namespace, namespace_labels),
+        };
         let Some(namespace) = namespace else {
             return Match::Yes;
         };
