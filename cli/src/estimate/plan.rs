@@ -184,6 +184,11 @@ impl Group {
         self.members.iter().filter(|member| member.is_planned())
     }
 
+    /// How many members go.
+    pub(crate) fn count(&self) -> u64 {
+        (self.planned().count() as u64).min(self.chooses.unwrap_or(u64::MAX))
+    }
+
     /// The room, but never more than can start.
     pub(crate) fn at_once(&self) -> Option<u64> {
         if self.unlisted.is_some() {
@@ -221,7 +226,7 @@ impl PoolPlan {
         };
         let is_listed = group.unlisted.is_none();
         let members = names(&mut group.planned());
-        let count = (members.len() as u64).min(group.chooses.unwrap_or(u64::MAX));
+        let count = group.count();
         let present = group.members.iter().filter(|it| it.stage != Stage::Leaving);
         let least_certain = group.planned().filter_map(|member| member.goes).min();
         let [blocked, overridden] = blockers(group.planned());

@@ -267,10 +267,9 @@ fn groups(question: Question<'_>) -> Vec<Group> {
 
 impl Draft {
     fn absorb(&mut self, mut other: Draft) {
-        // A deletion takes every member, whatever else was to happen to them.
-        if other.group.planned().count() > self.group.planned().count()
-            || other.group.pace.room > self.group.pace.room
-        {
+        // The change that takes the most members sets the pace. A deletion takes all, and at once.
+        let weight = |it: &Draft| (it.group.count(), it.group.pace.room);
+        if weight(&other) > weight(self) {
             std::mem::swap(self, &mut other);
         }
         self.group.absorb(other.group);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Fleet, outline, words};
+use crate::support::{Fleet, folder, outline, run_in, words};
 
 const NEW_TEMPLATE: &str = "{spec: {template: {spec: {infrastructureRef: {name: large}}}}}";
 
@@ -200,6 +200,32 @@ fn a_scale_down_takes_marked_machines_first_and_then_goes_by_name() {
 }
 
 #[test]
+fn a_rollout_keeps_its_pace_when_the_pool_also_shrinks() {
+    let both = NEW_TEMPLATE.replacen("{template", "{replicas: 4, template", 1);
+    assert_eq!(
+        outline(&fleet().plan("MachineDeployment", &both)),
+        "a b c d e / 1 /"
+    );
+}
+
+#[test]
+fn deleting_a_cluster_takes_the_nodes_of_all_its_pools() {
+    let fleet = with_control_plane(fleet());
+    let old = fleet.edit("Cluster", "{}").to_string();
+    let folder = folder(&[
+        ("dump.json", &fleet.list()),
+        ("old.json", &old),
+        ("new.yaml", ""),
+    ]);
+    let plan = run_in(
+        folder.path(),
+        "plan new.yaml --old old.json --dump dump.json -o json",
+    )
+    .json();
+    assert_eq!(outline(&plan), "p q r / 3 /; a b c d e / 5 /");
+}
+
+#[test]
 fn workers_cannot_pass_their_control_plane() {
     let plan = with_control_plane(fleet()).plan(
         "MachineDeployment",
@@ -234,6 +260,10 @@ fn a_topology_is_planned_under_its_control_plane_and_deployments() {
         "{metadata: {labels: {topology.cluster.x-k8s.io/deployment-name: pool-a}}}",
     );
     let plan = fleet.plan("Cluster", "{spec: {topology: {version: v1.34.0}}}");
+    let behind = "{metadata: {generation: 2}, status: {observedGeneration: 2,
+        conditions: [{type: TopologyReconciled, status: 'True', observedGeneration: 1}]}}";
+    let status = fleet.patch("Cluster", behind).status("Cluster");
+    assert!(words(&status["states"], "").contains("unknown"));
     assert_eq!(words(&plan["pools"], "name"), "plane workers");
     assert_eq!(outline(&plan), "p q r / 1 /; a b c d e / 1 /");
 }

@@ -264,12 +264,40 @@ fn a_grace_period_overrides_pods_but_not_the_nodes_own_annotation() {
 }
 
 #[test]
-fn a_pool_that_cannot_launch_blocks_each_node() {
-    let plan = bump(&fleet().patch("NodePool", UNREADY));
-    assert_eq!(
-        outline(&plan),
-        "a b c d / 0 / a:general b:general c:general d:general"
-    );
+fn a_pool_that_cannot_launch_blocks_the_nodes_that_need_a_replacement() {
+    let fleet = fleet().pod("web-0", "a");
+    let plan = bump(&fleet.clone().patch("NodePool", UNREADY));
+    assert_eq!(outline(&plan), "a b c d / 3 / a:general");
+    let mending = bump(&fleet.clone().patch("EC2NodeClass", UNREADY));
+    assert_eq!(outline(&mending), "a b c d / 3 /");
+    for (limit, is_over) in [("9", true), ("10000m", false)] {
+        let limited =
+            format!("{{spec: {{limits: {{cpu: {limit}}}}}, status: {{resources: {{cpu: '10'}}}}}}");
+        let plan = bump(&fleet.clone().patch("NodePool", &limited));
+        assert_eq!(
+            words(&plan["pools"][0]["notes"], "").contains("limit of cpu"),
+            is_over
+        );
+    }
+}
+
+#[test]
+fn an_annotation_in_the_template_protects_only_later_nodes() {
+    let plan = fleet().plan("NodePool", &format!("{{spec: {{template: {PROTECTED}}}}}"));
+    assert_eq!(outline(&plan), "a b c d / 3 /");
+}
+
+#[test]
+fn an_edit_that_is_taken_back_may_spare_the_old_nodes() {
+    let edited = "{metadata: {annotations: {karpenter.sh/nodepool-hash: '2'}}, spec: {template: {metadata: {labels: {rev: two}}}}}";
+    let fleet = fleet().patch("NodePool", edited);
+    for (labels, expected) in [("null", "may"), ("{rev: three}", "will")] {
+        let plan = fleet.plan(
+            "NodePool",
+            &format!("{{spec: {{template: {{metadata: {{labels: {labels}}}}}}}}}"),
+        );
+        assert_eq!(plan["pools"][0]["certainty"], expected);
+    }
 }
 
 #[test]

@@ -206,10 +206,12 @@ fn of_topology(question: Question<'_>, cluster: &Object, pool: &str) -> Result<G
         group.notes.extend(is_waiting.then(|| note.to_owned()));
         group
     };
-    group.unseen = (cluster
-        .is_ahead_of_controller()
-        .then(|| cluster.reference()))
-    .or(group.unseen);
+    // The topology has a controller of its own, which can be behind that of the Cluster.
+    let reconciled = (cluster.conditions.iter()).find(|it| it.name == "TopologyReconciled");
+    let seen = reconciled.and_then(|condition| condition.generation);
+    if cluster.is_ahead_of_controller() || (seen.is_some() && seen < cluster.generation) {
+        group.unseen = Some(cluster.reference());
+    }
     Ok(group)
 }
 

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use chrono::TimeDelta;
+use poolwarden::quantity_exceeds;
 
 use super::{Claim, DISRUPTED, NODE_CLAIM};
 use crate::estimate::eviction::{self, Pdbs};
 use crate::estimate::fleet::Fleet;
-use crate::estimate::group::{Blocker, Eviction, Group, Member, Stage};
+use crate::estimate::group::{Blocker, Eviction, Group, Member, Question, Stage, written};
 use crate::estimate::object::Object;
 use crate::estimate::pods::Pod;
 use crate::estimate::time::{self, Time};
@@ -72,10 +73,11 @@ fn annotated(pod: &Rc<Pod>, now: Time) -> Option<Blocker> {
     Some(blocker(format!("has {DO_NOT_DISRUPT} until {until}")).temporary())
 }
 
-/// Adds the blockers that are no pod's. `claims` are in the order of the group's members.
+/// Adds the blockers that are no pod's, after those that are. `claims` are in the order of the
+/// group's members.
 pub(super) fn add_those_of_nodes(
     group: &mut Group,
-    fleet: &Fleet<'_>,
+    question: Question<'_>,
     (pool, class): (&Object, Option<&Object>),
     claims: &[Claim],
 ) {
@@ -87,16 +89,24 @@ pub(super) fn add_those_of_nodes(
             let reason = format!("is not ready, so no replacement can start: {says}");
             Some(Blocker::new(object.reference(), reason))
         });
-    let unlaunched = unlaunched_claim(fleet).map(|claim| {
-        let reason = "has not been launched, which halts every pool";
-        Blocker::new(claim.reference(), reason).temporary()
-    });
-    let troubles = unready.iter().map(|it| format!("{} {}", it.by, it.reason));
-    group.troubles.extend(troubles);
+    (group.troubles).extend(unready.iter().map(|it| format!("{} {}", it.by, it.reason)));
     if let Some(condition) = pool.condition("NodeRegistrationHealthy", false) {
         let trouble = format!("new nodes fail to register: {}", condition.says());
         group.troubles.push(trouble);
     }
+    group.troubles.extend(exceeded_limit(pool).map(|name| {
+        format!(
+            "the pool is over its limit of {name}, so a node goes only if its pods fit elsewhere"
+        )
+    }));
+    // The edit of a class that is not ready may be the one that mends it.
+    let is_edited = |it: &Blocker| question.edit.is_some() && it.by == question.object.reference();
+    let unready = unready.filter(|it| it.by == pool.reference() || !is_edited(it));
+    let are_all_replaced = group.size.is_some() || question.fleet.pods().is_err();
+    let unlaunched = unlaunched_claim(question.fleet).map(|claim| {
+        let reason = "has not been launched, which halts every pool";
+        Blocker::new(claim.reference(), reason).temporary()
+    });
     for (member, claim) in group.members.iter_mut().zip(claims) {
         if !member.is_planned() {
             continue;
@@ -107,9 +117,25 @@ pub(super) fn add_those_of_nodes(
             annotated.map(|it| Blocker::new(it.reference(), format!("has {DO_NOT_DISRUPT}")));
         let starting = (member.stage == Stage::Starting)
             .then(|| Blocker::new(claim.claim.reference(), "is not initialized yet").temporary());
-        let found = [annotated, starting, unready.clone(), unlaunched.clone()];
+        // An empty node of a dynamic pool goes without a replacement.
+        let unready = unready
+            .clone()
+            .filter(|_| are_all_replaced || !member.pods.is_empty());
+        let found = [annotated, starting, unready, unlaunched.clone()];
         (member.blockers).extend(found.into_iter().flatten().map(Blocker::before_start));
     }
+}
+
+/// Exactly at a limit a pool still rolls, since Karpenter leaves the outgoing node out of the sum.
+fn exceeded_limit(pool: &Object) -> Option<&str> {
+    let limits = pool.at("spec.limits").as_object();
+    let mut limits = limits
+        .filter(|_| pool.at("spec.replicas").is_null())?
+        .iter();
+    let used = pool.at("status.resources");
+    let found =
+        limits.find(|(name, limit)| quantity_exceeds(&written(&used[name]), &written(limit)));
+    found.map(|(name, _)| name.as_str())
 }
 
 fn unlaunched_claim(fleet: &Fleet<'_>) -> Option<Rc<Object>> {

@@ -61,8 +61,13 @@ pub(super) fn pace(pool: &Object, claims: &[Claim], now: Time) -> Result<Pace, G
     };
     let used = claims.iter().filter(counts).filter(uses_budget).count() as u64;
 
-    // The policy knows which schedules Karpenter cannot parse. One of those stops the pool.
-    let described = poolwarden::pools(&pool.body.to_string(), &Settings::default());
+    // The policy knows what stops a pool, such as a schedule that Karpenter cannot parse. It also
+    // goes by the template's do-not-disrupt, where the Nodes themselves tell better.
+    let mut judged = pool.body.clone();
+    if let Some(annotations) = judged.pointer_mut("/spec/template/metadata/annotations") {
+        *annotations = json!({});
+    }
+    let described = poolwarden::pools(&judged.to_string(), &Settings::default());
     if let Some(hold) = described.into_iter().flatten().find_map(|pool| pool.hold) {
         return Ok(Pace {
             is_held: true,

@@ -97,6 +97,9 @@ pub(super) fn caused_by(edit: Edit<'_>, new: &Object, claim: &Claim) -> Option<C
     if forecast.effect == Effect::Remove || forecast.fields.is_empty() {
         return Some(forecast.certainty);
     }
+    let is_restored = differs(edit.old, &claim.claim, POOL_HASH)
+        && has_template(new, &claim.claim)
+        && !has_template(edit.old, &claim.claim);
     let by_field = forecast.fields.iter().map(|field| match field {
         _ if field.starts_with(REQUIREMENTS) => {
             let fails = |term: &Value| !allows(term, label_of(term, |key| claim.label(key)));
@@ -111,6 +114,8 @@ pub(super) fn caused_by(edit: Edit<'_>, new: &Object, claim: &Claim) -> Option<C
             let capacity = claim.label("karpenter.sh/capacity-type");
             (capacity.is_none_or(|it| it == "reserved")).then_some(Certainty::May)
         }
+        // An edit that is taken back halfway can spare the nodes that it had not reached.
+        _ if is_restored => Some(Certainty::May),
         _ => Some(forecast.certainty),
     });
     by_field.max().flatten()

@@ -177,7 +177,7 @@ fn group(question: Question<'_>, pool: &Object) -> Result<Group, Gap> {
         let pace = budgets::pace(pool, &claims, fleet.now);
         group.pace = group.known(pace).unwrap_or_default();
         group.drain(fleet, &blockers::before_drift(fleet.now));
-        blockers::add_those_of_nodes(&mut group, fleet, (pool, class.as_deref()), &claims);
+        blockers::add_those_of_nodes(&mut group, question, (pool, class.as_deref()), &claims);
     }
     group.shortfall = shortfall(&group);
     Ok(group)
