@@ -56,7 +56,10 @@ impl Progress {
             members.iter().filter(|member| test(member)).count() as u64
         };
         let running = count(&current, |it| it.stage == Stage::Running);
-        let total = group.size.unwrap_or(running + outdated.len() as u64);
+        // A member that is under way and its replacement take one place between them.
+        let coming = count(&current, |it| it.stage != Stage::Leaving);
+        let places = coming + count(&outdated, |it| !is_under_way(it));
+        let total = group.size.unwrap_or(places.max(outdated.len() as u64));
         let since = outdated.iter().filter_map(|it| it.outdated_since).min();
         let [blocked, _] = plan::blockers(outdated.iter().copied());
         let mut progress = Self {

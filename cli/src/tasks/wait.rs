@@ -25,6 +25,8 @@ use crate::estimate::group::counted;
 
 /// Events are gathered for this long before the pools are looked at again.
 const TICK: Duration = Duration::from_millis(500);
+/// A large fleet is looked at less often, so that looking takes about a tenth of the time.
+const LONGEST_TICK: Duration = Duration::from_secs(10);
 /// Pools must stay calm for this long. Several controllers act on an edit, one after another.
 const SETTLING: Duration = Duration::from_secs(3);
 /// An outage is sat out for at least this long, however short `stuck_after` is.
@@ -349,6 +351,7 @@ impl Wait {
         let mut trails = Trails::default();
         trails.update(&survey, tell);
         let (mut calm_since, mut outage_since) = (None, None::<Instant>);
+        let mut tick = TICK;
         loop {
             let is_late = self.timeout.is_some_and(|limit| started.elapsed() >= limit);
             let is_calm = survey.rows().all(Row::has_converged);
@@ -361,12 +364,17 @@ impl Wait {
             let next = if is_due {
                 session.survey(Reader::new(cluster, workloads)).map(Some)
             } else {
-                let has_changed = watched.follow(Instant::now() + TICK);
-                has_changed.and_then(|it| {
-                    (it || outage_since.is_some())
-                        .then(|| session.glance(&watched))
-                        .transpose()
-                })
+                watched
+                    .follow(Instant::now() + tick)
+                    .and_then(|has_changed| {
+                        if !has_changed && outage_since.is_none() {
+                            return Ok(None);
+                        }
+                        let began = Instant::now();
+                        let survey = session.glance(&watched);
+                        tick = (began.elapsed() * 10).clamp(TICK, LONGEST_TICK);
+                        survey.map(Some)
+                    })
             };
             match next {
                 Ok(None) => {}

@@ -38,6 +38,19 @@ fn a_rollout_shows_its_progress_its_age_and_its_blockers() {
 }
 
 #[test]
+fn a_replacement_does_not_add_to_the_total() {
+    let fleet = (karpenter::fleet().patch("NodeClaim", &drifted_at("11:55"))).patch(
+        "NodeClaim/a",
+        "{metadata: {deletionTimestamp: '2026-09-01T11:59:00Z'}}",
+    );
+    let progress = &karpenter::node(fleet, "new").status("NodePool")["progress"];
+    assert_eq!(
+        json!([progress["done"], progress["total"], progress["underWay"]]),
+        json!([1, 4, 1])
+    );
+}
+
+#[test]
 fn a_pool_that_cannot_launch_or_does_not_move_is_stuck() {
     let unready = "{status: {conditions: [{type: Ready, status: 'False', message: no subnet}]}}";
     let fleet = karpenter::fleet().patch("NodeClaim", &drifted_at("11:59"));
