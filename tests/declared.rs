@@ -401,7 +401,8 @@ fn the_first_scope_of_the_stored_object_overrides_key_by_key() {
         "approval": {"minAffected": 99},
         "rules": {"rollout": "off"},
         "scopes": [
-            {"namespaces": ["prod-*"], "selector": {"matchLabels": {"tier": "test"}}},
+            {"namespaces": ["prod-*"], "selector": {"matchLabels": {"tier": "test"}}, "approval": {"minAffected": 50}},
+            {"namespaces": ["prod-*"], "selector": {"matchLabels": {"tier": "web"}}, "freeze": false},
             {"namespaces": ["prod-*"], "approval": {"minAffected": 1}},
             {"selector": {"matchExpressions": [{"key": "db", "operator": "Exists"}]}, "approval": {"minAffected": 1}},
         ],
@@ -410,6 +411,7 @@ fn the_first_scope_of_the_stored_object_overrides_key_by_key() {
         ("dev", json!({}), true),
         ("prod-eu", json!({}), false),
         ("prod-eu", json!({"tier": "test"}), true),
+        ("prod-eu", json!({"tier": "web"}), false),
         ("dev", json!({"db": ""}), false),
     ] {
         let old = object(

@@ -118,6 +118,16 @@ fn on_an_unreadable_object_the_labels_that_rows_read_need_approval() {
 }
 
 #[test]
+fn an_unreadable_object_grows_freely_and_shrinks_with_approval() {
+    let keys = one_pool(json!({"count": ["spec.replicas"]}));
+    let passes = |size| review(&keys, &unreadable(), &json!({"spec.replicas": size})).allowed();
+    assert_eq!(
+        [json!(7), json!(5), Value::Null].map(passes),
+        [true, false, false]
+    );
+}
+
+#[test]
 fn an_unreadable_object_is_scaled_freely_only_where_that_replaces_nothing() {
     let sized = json!({
         "name": "sized",

@@ -518,6 +518,7 @@ fn a_freeze_takes_no_token_and_lets_the_exempt_pass() {
 fn a_denial_says_what_changed_and_advises_the_way_that_fits() {
     let owned_by = |manager| json!([{"manager": manager, "fieldsV1": {"f:metadata": {"f:annotations": {"f:poolwarden.io/approve-rollout": {}}}}}]);
     let helm = json!({"meta.helm.sh/release-name": "a"});
+    let earlier = "0123456789abcdef";
     for (given, advice, has_command) in [
         (json!({}), "into the manifest, or run", true),
         (
@@ -531,12 +532,12 @@ fn a_denial_says_what_changed_and_advises_the_way_that_fits() {
             false,
         ),
         (
-            json!({"metadata.managedFields": owned_by("kubectl")}),
+            json!({TOKENS: earlier, "metadata.managedFields": owned_by("kubectl")}),
             "in the manifest",
             false,
         ),
         (
-            json!({"metadata.annotations": helm, "metadata.managedFields": owned_by("kubectl-annotate")}),
+            json!({"metadata.annotations": helm, TOKENS: earlier, "metadata.managedFields": owned_by("kubectl-annotate")}),
             "run this",
             true,
         ),

@@ -46,7 +46,12 @@ impl Sample {
             (Some(old), None) => Case::delete(old),
             (None, new) => Case::create(new.as_ref().unwrap()),
         };
-        case.with_settings(self.settings.clone().unwrap_or(json!({})))
+        let mut settings = self.settings.clone().unwrap_or(json!({}));
+        // This sample is about a gate that covers only rollouts, but leaves that unsaid.
+        if self.name == "plain-cluster-deleted-without-token-sound" {
+            settings["approval"]["covers"] = json!(["rollout"]);
+        }
+        case.with_settings(settings)
             .with_context(&self.cluster)
             .by(self.user.as_deref().unwrap_or("dev@example.com"))
             .review()

@@ -17,7 +17,7 @@ pub struct GateChecks {
     /// The kinds whose objects are deleted along with this one.
     pub dependents: &'static [Dependency],
     /// For an object without pools of its own: those of its dependents, as its status counts them.
-    pub pools_in_status: fn(&Object<'_>) -> Vec<(&'static str, Option<u64>)>,
+    pub pools_in_status: fn(&Object<'_>) -> Vec<PoolInStatus>,
     /// The pools that run a control plane under another name than [`CONTROL_PLANE`].
     pub control_planes: for<'o> fn(&'o Object<'_>) -> BTreeSet<&'o str>,
     /// The path at which a write lifts a hold that no pool of the object shows.
@@ -64,3 +64,6 @@ impl GateChecks {
         names
     }
 }
+
+/// A pool's name, and its size if that is known.
+pub type PoolInStatus = (&'static str, Option<u64>);

@@ -113,7 +113,7 @@ fn under_a_second_person_a_namespace_goes_with_the_approvals_of_its_pools() {
 
 #[test]
 fn a_namespace_counts_declared_kinds() {
-    let kinds = [edited(&declared_kind(), &json!({"scope": "Namespaced"}))];
+    let kinds = [edited(declared_kind(), &json!({"scope": "Namespaced"}))];
     let settings =
         json!({"approval": {}, "kinds": kinds, "lookups": ["fleets.fleets.example.org"]});
     let case = Case::delete(&namespace("ci")).with_settings(settings);

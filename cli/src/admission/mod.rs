@@ -12,7 +12,9 @@ mod upgrades;
 mod world;
 
 pub(crate) use assess::assess;
+#[cfg(feature = "cluster")]
 pub(crate) use audit::audit;
 pub use inputs::Inputs;
 pub(crate) use outcome::Outcome;
+#[cfg(feature = "cluster")]
 pub(crate) use world::World;

@@ -58,6 +58,9 @@ fn filled(policy: &Value, add_ons: &[&AddOn], values: &Value) -> Value {
         for (key, value) in defaults {
             spec["settings"][key] = value.clone();
         }
+        if let Some(rules) = add_on.spec.get("rules") {
+            spec["rules"] = rules.clone();
+        }
     }
     let settings = values["settings"].as_object().into_iter().flatten();
     for (key, value) in settings.filter(|(_, value)| !value.is_null()) {

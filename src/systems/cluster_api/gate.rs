@@ -2,7 +2,7 @@
 
 use super::consequences::is_paused;
 use super::moves;
-use crate::checks::gate::{CONTROL_PLANE, Dependency, GateChecks};
+use crate::checks::gate::{CONTROL_PLANE, Dependency, GateChecks, PoolInStatus};
 use crate::kube::object::{Object, WriteSides};
 use crate::kube::resource::Resource;
 
@@ -22,7 +22,7 @@ pub const CLUSTER: GateChecks = GateChecks {
     ..GateChecks::NONE
 };
 
-fn pools_in_status(cluster: &Object<'_>) -> Vec<(&'static str, Option<u64>)> {
+fn pools_in_status(cluster: &Object<'_>) -> Vec<PoolInStatus> {
     // The API version v1beta1 has the same counts one level further down.
     let count = |part| {
         let mut statuses = ["status", "status.v1beta2"].into_iter();

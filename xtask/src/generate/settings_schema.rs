@@ -52,7 +52,7 @@ mod tests {
             "exemptUsers": ["a", "a*", "*"],
         })));
         assert!(!is_valid(json!({"approval": {"minAffected": minimum - 1}})));
-        assert!(!is_valid(json!({"approval": {}})));
+        assert!(is_valid(json!({"approval": {}})));
         assert!(!is_valid(json!({"exemptUsers": [""]})));
         assert!(!is_valid(json!({"exemptUsers": ["a*b"]})));
     }

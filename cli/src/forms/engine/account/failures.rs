@@ -139,7 +139,8 @@ impl Failure<'_> {
         if is_base {
             reason.insert_str(0, "in the base, ");
         }
-        if !edited.is_empty() && !(job.is_render() && self.is_changed()) {
+        let is_rendered_anew = job.is_render() && self.is_changed();
+        if !edited.is_empty() && !is_rendered_anew {
             let listed = edited[..edited.len().min(MOST_LISTED)].join(", ");
             let more = if edited.len() > MOST_LISTED {
                 " and others"
