@@ -124,7 +124,8 @@ impl Backend for Api {
             (Some(namespace), Some(name)) => Vec::from_iter(
                 self.find(&format!("{group}/namespaces/{namespace}/{plural}/{name}"))?,
             ),
-            _ => {
+            (None, Some(name)) => Vec::from_iter(self.find(&format!("{group}/{plural}/{name}"))?),
+            (_, None) => {
                 let list = self.find(&format!("{group}/{plural}"))?.unwrap_or_default();
                 list["items"].as_array().cloned().unwrap_or_default()
             }

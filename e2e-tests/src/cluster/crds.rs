@@ -74,7 +74,7 @@ impl Cluster {
         self.await_crds()
     }
 
-    fn await_crds(&self) -> Result<()> {
+    pub fn await_crds(&self) -> Result<()> {
         let established = ["--all", "--for=condition=Established", "--timeout=3m"];
         self.kubectl(&["wait", "crds"]).args(&established).run()?;
         Ok(())
@@ -103,6 +103,8 @@ pub fn schemaless_crd(
     scope: &str,
 ) -> Value {
     let schema = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let scale =
+        json!({"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"});
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -115,7 +117,7 @@ pub fn schemaless_crd(
                 "name": version,
                 "served": true,
                 "storage": true,
-                "subresources": {"status": {}},
+                "subresources": {"status": {}, "scale": scale},
                 "schema": {"openAPIV3Schema": schema},
             }],
         },

@@ -81,6 +81,8 @@ impl Cluster {
                 "--endpoint-reconciler-type=none",
                 "--service-cluster-ip-range=10.0.0.0/24",
                 "--allow-privileged",
+                // This etcd cannot stream a list, and newer clients would keep asking for one.
+                "--feature-gates=WatchList=false",
                 "--authorization-mode=RBAC",
                 "--token-auth-file=tokens.csv",
                 "--tls-cert-file=tls.crt",

@@ -8,7 +8,11 @@ use crate::samples::{self, HOSTED_CLUSTER, NODE_POOL, Sample};
 use crate::stage::{Namespace, Said, Stage};
 
 pub fn round_trip(stage: &Stage) -> Result<String> {
-    let _server = stage.install(&Overlay::with(&["approval"]))?;
+    // Without lookups, a class counts as large whether or not a sample pool uses it.
+    let _server = stage.install(&Overlay {
+        spec: Some(json!({"settings": {"lookups": []}})),
+        ..Overlay::with(&["approval"])
+    })?;
     let namespace = stage.namespace("approval")?;
     samples::for_each(|sample| {
         namespace.apply(sample.original())?;

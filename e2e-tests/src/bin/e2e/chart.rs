@@ -36,6 +36,11 @@ impl<'a> Release<'a> {
         Ok(release)
     }
 
+    /// The webhooks stay in force.
+    pub fn stop_server(&mut self) {
+        self.server = None;
+    }
+
     fn upgrade(&mut self, values: &Value) -> Result<()> {
         let Stage {
             cluster,
@@ -116,7 +121,7 @@ pub fn installs_and_upgrades(stage: &Stage) -> Result<String> {
     namespace.paste_commands(&denied)?;
     apply("2").run()?.says("[rollout] ")?;
 
-    release.server = None;
+    release.stop_server();
     apply("3").refused()?.says("poolwarden-declared-gate")?;
     let finalizers =
         r#"patch farm north --type=merge --patch={"metadata":{"finalizers":["example.com/a"]}}"#;
@@ -144,20 +149,23 @@ pub fn agrees_with_the_other_ways(stage: &Stage) -> Result<String> {
         (json!({}), &[][..]),
         (all, &["approval", "audit", "lookups"]),
     ] {
-        let chart = rendered(json!({"systems": ids, "addOns": add_ons}))?;
+        let chart = rendered(json!({"systems": ids, "addOns": add_ons, "mode": "protect"}))?;
         let folders = stage.cluster.render(&Overlay::with(overlay))?;
         same("the chart", &comparable(chart), &comparable(folders))?;
     }
 
-    let settings = json!({"kinds": [samples::farm_kind()], "approval": {"minAffected": 5}});
-    let chart =
-        rendered(json!({"systems": [], "settings": settings, "addOns": {"approval": true}}))?;
+    let mut settings = json!({"kinds": [samples::farm_kind()], "approval": {"minAffected": 5}});
+    let chart = rendered(
+        json!({"systems": [], "settings": settings, "addOns": {"approval": true}, "mode": "protect"}),
+    )?;
     let printed = stage
         .cluster
         .invoke("poolwarden")
         .args(&["policies", "--settings=-"]);
+    // The chart's add-on turns this lookup on by itself.
+    settings["lookups"] = json!(["farms.example.com"]);
     let printed = yaml_documents(&printed.input(&settings).run()?.stdout)?;
-    ensure!(printed.len() == 2, "{} policies", printed.len());
+    ensure!(printed.len() == 4, "{} objects", printed.len());
     same(
         "the declared kind's policies",
         &comparable(chart),

@@ -5,10 +5,12 @@ use poolwarden::keys::{APPROVE_ROLLOUT, ROLLOUT_HASH};
 use poolwarden_e2e::cluster::{Overlay, upstream_crds};
 use serde_json::{Value, json};
 
+use crate::protection::printed_tokens;
 use crate::samples::{MACHINE_DEPLOYMENT, Sample, sample};
 use crate::stage::{Namespace, Said, Stage, annotation, same};
 
 const TOPOLOGY: Sample = sample!("Cluster", "cluster-api/topology.yaml", "v1.33.4" => "v1.33.5");
+const CLASS: Sample = sample!("ClusterClass", "cluster-api/cluster-class.yaml", "web-1" => "web-2");
 const V1BETA1: Sample =
     sample!("KubeadmControlPlane", "cluster-api/control-plane-v1beta1.yaml", "'14'" => "'30'");
 
@@ -49,7 +51,7 @@ const LIVES: [(Sample, Treatment, &str); 8] = [
         "\"db\" will be replaced (up to 4 nodes)",
     ),
     (
-        sample!("ClusterClass", "cluster-api/cluster-class.yaml", "web-1" => "web-2"),
+        CLASS,
         Treatment::Warned,
         "\"cluster-api-tenant/shop/web\" may be replaced (up to 12 nodes)",
     ),
@@ -69,6 +71,7 @@ pub fn guards_each_kind(stage: &Stage) -> Result<String> {
     // Before the server starts, since its lists may lag.
     stage.cluster.set_webhooks(&[])?;
     let namespace = stage.namespace("cluster-api")?;
+    namespace.apply(CLASS.original())?;
     let mut tenant = TOPOLOGY.original();
     tenant["spec"]["topology"]["classRef"]["namespace"] = json!(namespace.name);
     stage.namespace("cluster-api-tenant")?.apply(tenant)?;
@@ -101,13 +104,12 @@ fn life_of(
 ) -> Result<()> {
     let (original, mut edited) = (sample.original(), sample.edited());
     namespace.apply(&original)?.quiet()?;
-    if matches!(treatment, Treatment::StampedAndGated | Treatment::Gated) {
+    let is_gated = matches!(treatment, Treatment::StampedAndGated | Treatment::Gated);
+    if is_gated {
         let denied = namespace.kubectl("apply").manifest(&edited).refused()?;
         let denied = denied.says("denied the request: [rollout-approval]")?;
         // The printed command would use v1beta2, and nothing here converts a v1beta1 object.
-        let offered = denied.stderr.split_once(&format!("{APPROVE_ROLLOUT}="));
-        let token = offered.and_then(|(_, rest)| rest.split_whitespace().next());
-        edited["metadata"]["annotations"][APPROVE_ROLLOUT] = json!(token.context("no token")?);
+        edited["metadata"]["annotations"][APPROVE_ROLLOUT] = json!(printed_tokens(&denied)?);
     }
     namespace.apply(&edited)?.says(forecast)?;
     let stored = namespace.stored(&edited)?;
@@ -122,11 +124,14 @@ fn life_of(
         is_stamped == matches!(treatment, Treatment::StampedAndGated | Treatment::Stamped),
         "stamped: {is_stamped}"
     );
-    namespace
-        .kubectl("delete")
-        .manifest(&edited)
-        .run()
-        .map(drop)
+    let delete = || namespace.kubectl("delete").manifest(&edited);
+    // A MachineSet's edit replaces nothing, but its deletion does.
+    if is_gated || treatment == Treatment::Stamped {
+        let tokens = printed_tokens(&delete().refused()?)?;
+        let annotate = format!("annotate --overwrite {APPROVE_ROLLOUT}={tokens}");
+        namespace.kubectl(&annotate).manifest(&edited).run()?;
+    }
+    delete().run().map(drop)
 }
 
 /// The writes that `clusterctl move` makes in the cluster that it leaves.

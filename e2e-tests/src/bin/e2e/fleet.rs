@@ -78,11 +78,11 @@ pub fn finds_every_state(stage: &Stage) -> Result<String> {
         pool["metadata"] =
             json!({"name": name, "finalizers": ["hypershift.openshift.io/finalizer"]});
         pool["spec"]["pausedUntil"] = json!((name == "paused").to_string());
-        namespace.apply(pool)?;
+        namespace.apply(&pool)?;
+        if name == "stuck" {
+            namespace.approve_and_delete(&pool)?;
+        }
     }
-    namespace
-        .kubectl("delete nodepools.hypershift.openshift.io stuck --wait=false")
-        .run()?;
 
     let mut set = SCALE_SET.original();
     set["metadata"]["annotations"] = json!({TRACK_CREDENTIALS: "restart"});
@@ -138,7 +138,7 @@ pub fn finds_every_state(stage: &Stage) -> Result<String> {
     row(&report, "paused")?;
     let unread = report["unread"].to_string();
     ensure!(
-        unread.contains("runnerdeployments.actions.summerwind.dev"),
+        unread.contains(".rke-machine-config.cattle.io is forbidden"),
         "{unread}"
     );
     Ok("rolling, held, stale, stuck and faulty are found; the offered commands work; a forbidden kind is named".to_owned())
@@ -146,7 +146,8 @@ pub fn finds_every_state(stage: &Stage) -> Result<String> {
 
 /// Uninstalls a release whose runner set goes without releasing anything. Gives one object's name.
 fn leave_chart_objects_behind(namespace: &Namespace) -> Result<String> {
-    helm::upgrade(namespace).run()?;
+    let small = "--set=maxRunners=2";
+    helm::upgrade(namespace).args(&[small]).run()?;
     let of_chart = "--selector=app.kubernetes.io/part-of=gha-rs";
     let set = namespace.kubectl(&format!(
         "get autoscalingrunnersets {of_chart} --output=name"

@@ -1,6 +1,6 @@
 //! `make e2e`: the built module behind a real API server, driven by kubectl and helm.
 //!
-//! Arguments choose steps by name; without any, all of them run.
+//! Arguments choose steps by name; without any, all but the slow ones run.
 
 mod adoption;
 mod approval;
@@ -11,6 +11,7 @@ mod fleet;
 mod helm;
 mod load;
 mod lookup_failures;
+mod losses;
 mod manifests;
 mod node_pools;
 mod outage;
@@ -52,12 +53,15 @@ const STEPS: &[(&str, Step)] = &[
     ("rancher", node_pools::rancher),
     ("node-manifests", node_pools::upstreams_manifests),
     ("covers", protection::gates_what_is_covered),
-    ("stacked", protection::approvals_combine),
+    ("scale", losses::scale_is_judged),
+    ("deletions", losses::deletions_are_judged),
+    ("rollback", protection::only_the_last_change_is_undone),
     ("second-person", protection::needs_two_people),
     ("freeze", protection::freeze_spares_the_exempt),
     ("house-rules", protection::house_rules_roll_nothing),
     ("helm-approval", protection_helm::approves_through_values),
     ("helm-denials", protection_helm::leads_out_of_denials),
+    ("helm-uninstall", protection_helm::a_refusal_leaves_it_whole),
     ("virtual-garden", virtual_garden::guards_shoots),
     ("rotation-arc", rotation::restarts_the_listener),
     ("rotation-hypershift", rotation::refuses_an_edit_in_place),
@@ -65,15 +69,19 @@ const STEPS: &[(&str, Step)] = &[
     ("live", fleet::live_token_is_the_servers),
     ("status", fleet::finds_every_state),
     ("outage", outage::blocks_only_gated_changes),
+    ("outage-on-call", outage::lets_the_exempt_pass),
+    ("outage-monitor", outage::refuses_nothing_in_monitor_mode),
     ("audit", audit::reports_stored_faults),
     ("pods", pods::agree_with_a_dry_run),
     ("registry", registry::push_pull_run),
-    ("load", load::answers_many_clients),
 ];
+
+/// These take too long for every change, and run only when they are named.
+const SLOW_STEPS: &[(&str, Step)] = &[("load", load::answers_many_clients)];
 
 fn main() -> Result<ExitCode> {
     let chosen: Vec<String> = std::env::args().skip(1).collect();
-    let names = Vec::from_iter(STEPS.iter().map(|step| step.0));
+    let names = Vec::from_iter(STEPS.iter().chain(SLOW_STEPS).map(|step| step.0));
     for name in &chosen {
         let known = names.contains(&name.as_str());
         ensure!(known, "no step {name}; there are: {}", names.join(", "));
@@ -81,7 +89,8 @@ fn main() -> Result<ExitCode> {
 
     let stage = Stage::start()?;
     let mut failures = 0;
-    for (name, step) in STEPS {
+    let slow_steps = if chosen.is_empty() { &[] } else { SLOW_STEPS };
+    for (name, step) in STEPS.iter().chain(slow_steps) {
         if !chosen.is_empty() && !chosen.iter().any(|it| it == name) {
             continue;
         }

@@ -1,9 +1,10 @@
 //! The files under `deploy/`.
 
-use anyhow::{Result, ensure};
-use poolwarden::Settings;
+use std::fs;
+
+use anyhow::{Result, bail, ensure};
 use poolwarden_e2e::cluster::{Overlay, User, upstream_crds};
-use poolwarden_e2e::repository_path;
+use poolwarden_e2e::{repository_path, yaml_documents};
 use serde_json::json;
 
 use crate::stage::{Skipped, Stage, same};
@@ -40,14 +41,31 @@ pub fn add_ons_work_in_any_order(stage: &Stage) -> Result<String> {
     Ok("all six orders give the same objects".to_owned())
 }
 
-/// The YAML blocks of the Kustomize page add up to one kustomization.
+/// Follows "Write the overlay" on the Kustomize page, in a folder that stands for a clone.
 pub fn as_documented(stage: &Stage) -> Result<String> {
-    let page = std::fs::read_to_string(repository_path("docs/guide/kustomize.md"))?;
-    let blocks = page.split("```yaml\n").skip(1);
-    let mut blocks = Vec::from_iter(blocks.filter_map(|rest| rest.split("```").next()));
-    // The others continue the list of patches.
-    blocks.sort_by_key(|block| block.starts_with("components:"));
-    let mut objects = stage.cluster.kustomize(&blocks.concat())?;
+    let page = fs::read_to_string(repository_path("docs/guide/kustomize.md"))?;
+    let blocks = Vec::from_iter(page.split("```").skip(1).step_by(2));
+    let blocks = Vec::from_iter(blocks.iter().filter_map(|it| it.split_once('\n')));
+    let [
+        ("yaml", settings),
+        ("sh", commands),
+        ("yaml", kustomization),
+        ..,
+    ] = blocks[..]
+    else {
+        bail!("the page has other blocks than this step follows");
+    };
+    let clone = stage.cluster.folder();
+    std::os::unix::fs::symlink(repository_path("deploy"), clone.join("deploy"))?;
+    fs::create_dir(clone.join("my-cluster"))?;
+    fs::write(clone.join("my-cluster/settings.yaml"), settings)?;
+    fs::write(clone.join("my-cluster/kustomization.yaml"), kustomization)?;
+    stage.cluster.invoke("sh").args(&["-ec", commands]).run()?;
+    let built = stage.cluster.kubectl(&["kustomize", "my-cluster"]).run()?;
+    let validate = stage.cluster.invoke("poolwarden").args(&["validate", "-"]);
+    validate.input(&built.stdout).run()?;
+
+    let mut objects = yaml_documents(&built.stdout)?;
     objects.retain(|object| object["kind"] == "ClusterAdmissionPolicy");
     let mut gates = 0;
     for spec in objects.iter().map(|policy| &policy["spec"]) {
@@ -57,10 +75,10 @@ pub fn as_documented(stage: &Stage) -> Result<String> {
         let patched = module
             .ends_with(concat!("/policies/poolwarden:v", env!("CARGO_PKG_VERSION")))
             && spec["mode"] == "monitor"
-            && (spec["settings"]["rules"]["finalizer-removed"] == "deny") != is_gate
-            && spec["matchConditions"].to_string().contains("not-arc") == is_gate;
+            && spec["settings"]["rules"]["finalizer-removed"] == "deny"
+            && spec["failurePolicy"] == "Ignore"
+            && spec["matchConditions"].to_string().contains("on-call") == is_gate;
         ensure!(patched, "the page's patches give {spec}");
-        Settings::parse(&spec["settings"].to_string())?;
     }
     ensure!(gates == 1, "the page's add-ons give {gates} gates");
     Ok(format!(
@@ -78,7 +96,8 @@ pub fn grant_least_access(stage: &Stage) -> Result<String> {
         (server, "list", "secrets", "no"),
         (server, "update", "secrets", "no"),
         (server, "watch", "nodepools.hypershift.openshift.io", "yes"),
-        (server, "list", "shoots", "no"),
+        (server, "list", "shoots", "yes"),
+        (server, "update", "shoots", "no"),
         (scanner, "list", "shoots", "yes"),
         (scanner, "list", "runnerdeployments", "yes"),
         (scanner, "get", "secrets", "no"),

@@ -155,12 +155,12 @@ fn delete(namespace: &Namespace, sample: &Sample, finalizer: Option<&str>) -> Re
         )
     };
     set_finalizers(Vec::from_iter(finalizer))?.quiet()?;
-    let deletion = namespace.kubectl("delete --wait=false");
-    let deleted = deletion.manifest(&object).run()?;
     if matches!(object["kind"].as_str(), Some("NodePool" | "Cluster")) {
+        let deleted = namespace.approve_and_delete(&object)?;
         deleted.says("the object is deleted")?;
     } else {
-        deleted.quiet()?;
+        let deletion = namespace.kubectl("delete --wait=false");
+        deletion.manifest(&object).run()?.quiet()?;
     }
     if finalizer.is_some() {
         set_finalizers(Vec::new())?.says("Warning: [finalizer-removed] ")?;

@@ -5,7 +5,9 @@ use poolwarden::registry::SYSTEMS;
 use poolwarden_e2e::cluster::Overlay;
 use serde_json::json;
 
+use crate::chart::Release;
 use crate::helm;
+use crate::protection::by;
 use crate::samples::{self, NODE_POOL, RUNNER_DEPLOYMENT};
 use crate::stage::{Namespace, Said, Stage};
 
@@ -43,6 +45,42 @@ pub fn blocks_only_gated_changes(stage: &Stage) -> Result<String> {
         Ok(())
     })?;
     Ok("creation, controllers, deletion and helm uninstall go on; gated edits wait".to_owned())
+}
+
+pub fn lets_the_exempt_pass(stage: &Stage) -> Result<String> {
+    let settings = json!({"exemptGroups": ["on-call"], "exemptUsers": ["oncall-*"]});
+    let values = json!({"mode": "protect", "addOns": {"approval": true}, "settings": settings});
+    let mut release = Release::install(stage, &values)?;
+    let namespace = stage.namespace("outage-on-call")?;
+    namespace.apply(NODE_POOL.original())?;
+    let edit = || {
+        let apply = namespace.kubectl("apply --dry-run=server");
+        apply.manifest(NODE_POOL.edited())
+    };
+    by(edit(), "ann", "on-call").run()?.says("exempt")?;
+
+    release.stop_server();
+    let scale = || namespace.kubectl("scale nodepools.hypershift.openshift.io workers");
+    let writes: [&dyn Fn() -> _; 2] = [&edit, &|| scale().args(&["--replicas=0"])];
+    for write in writes {
+        let refusal = by(write(), "bob", "dev").refused()?;
+        refusal.says("failed calling webhook")?;
+        by(write(), "ann", "on-call").run()?;
+        by(write(), "oncall-eve", "dev").run()?;
+    }
+    scale().args(&["--replicas=20"]).run()?;
+    Ok("an exempt group and user edit and scale down, and anyone scales up".to_owned())
+}
+
+pub fn refuses_nothing_in_monitor_mode(stage: &Stage) -> Result<String> {
+    let values = json!({"addOns": {"approval": true}, "settings": {"freeze": true}});
+    let mut release = Release::install(stage, &values)?;
+    let namespace = stage.namespace("outage-monitor")?;
+    samples::for_each(|sample| namespace.apply(sample.original()).map(drop))?;
+    release.stop_server();
+    let kinds = samples::for_each(|sample| namespace.apply(sample.edited()).map(drop))?;
+    (namespace.kubectl("scale nodepools.hypershift.openshift.io workers --replicas=0")).run()?;
+    Ok(format!("edits of {kinds} kinds and a scale-down pass"))
 }
 
 fn controllers_pass(namespace: &Namespace) -> Result<()> {

@@ -10,7 +10,7 @@ use poolwarden_testkit::path::edited;
 use serde_json::{Value, json};
 
 use crate::helm::CONTROLLER;
-use crate::samples::{NODE_POOL, RUNNER_DEPLOYMENT, SCALE_SET, SHOOT};
+use crate::samples::{NODE_POOL, RUNNER_DEPLOYMENT, SCALE_SET, SHARED_SET, SHOOT};
 use crate::stage::{Namespace, Said, Stage, annotation, same};
 
 /// The policies and their gates, with these settings.
@@ -66,7 +66,7 @@ impl Applier<'_> {
     }
 }
 
-fn by(invocation: Invocation, user: &str, group: &str) -> Invocation {
+pub fn by(invocation: Invocation, user: &str, group: &str) -> Invocation {
     invocation.args(&[
         "--as",
         user,
@@ -142,9 +142,9 @@ pub fn gates_what_is_covered(stage: &Stage) -> Result<String> {
     Ok("a scale-down, a restart, a hibernation and a deletion wait for their tokens".to_owned())
 }
 
-pub fn approvals_combine(stage: &Stage) -> Result<String> {
+pub fn only_the_last_change_is_undone(stage: &Stage) -> Result<String> {
     let _server = install(stage, json!({}))?;
-    both_ways(stage, "stacked", |it| {
+    both_ways(stage, "rollback", |it| {
         let with_image = |tag| {
             edited(
                 &RUNNER_DEPLOYMENT.original(),
@@ -167,13 +167,12 @@ pub fn approvals_combine(stage: &Stage) -> Result<String> {
             approved = annotated(&with_image(tag), APPROVE_ROLLOUT, &printed_tokens(&denial)?);
             it.apply(&approved).run()?;
         }
-        it.apply(&with_image(0)).run()?;
-        it.apply(&approved)
-            .run()?
-            .says("runner:0 -> runner:2")
-            .map(drop)
+        it.apply(&with_image(0)).refused()?.says("needs approval")?;
+        let undone = edited(&approved, &json!({"spec": with_image(1)["spec"]}));
+        it.apply(&undone).run()?;
+        it.apply(&approved).run().map(drop)
     })?;
-    Ok("two approved changes are rolled back in one, and applied again in one".to_owned())
+    Ok("the last of two approved changes is undone and made again, and not both".to_owned())
 }
 
 pub fn needs_two_people(stage: &Stage) -> Result<String> {
@@ -244,6 +243,7 @@ pub fn freeze_spares_the_exempt(stage: &Stage) -> Result<String> {
 pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
     let rules = |pool| {
         json!({
+            "rules": {SHARED_SET: "off"},
             "finalizers": {"required": ["example.com/billing"]},
             "defaults": {"nodeSelector": {"pool": pool}, "tolerations": [{"key": pool, "operator": "Exists"}]},
         })
@@ -281,7 +281,7 @@ pub fn house_rules_roll_nothing(stage: &Stage) -> Result<String> {
     for (settings, replaces) in [
         (rules("two"), false),
         (
-            json!({"finalizers": {"known": ["example.com/billing"]}}),
+            json!({"rules": {SHARED_SET: "off"}, "finalizers": {"known": ["example.com/billing"]}}),
             true,
         ),
     ] {

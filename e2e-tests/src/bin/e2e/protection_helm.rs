@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 use poolwarden::keys::{APPROVE_ROLLOUT, PROTECT};
-use poolwarden_e2e::cluster::Invocation;
-use poolwarden_e2e::process::Output;
+use poolwarden_e2e::cluster::{Invocation, Overlay};
+use poolwarden_e2e::process::{Output, wait_until};
 use serde_json::{Value, json};
 
+use crate::chart::Release;
 use crate::helm::{objects, uninstall, upgrade};
 use crate::protection::{install, printed_tokens};
 use crate::stage::{Namespace, Said, Stage};
@@ -66,13 +67,41 @@ pub fn approves_through_values(stage: &Stage) -> Result<String> {
                 .args(&[way])
                 .run()?;
         }
-        namespace.invoke("helm", "rollback release 1").run()?;
+        // Each denied upgrade made a revision too, so the first approved one is the third.
+        let rollback = |revision| namespace.invoke("helm", &format!("rollback release {revision}"));
+        rollback(1).refused()?.says("needs approval")?;
+        rollback(3).run()?;
     }
-    Ok("two upgrades are approved in the values, and rolled back in one".to_owned())
+    Ok("two upgrades are approved in the values, and only the last can be rolled back".to_owned())
+}
+
+pub fn a_refusal_leaves_it_whole(stage: &Stage) -> Result<String> {
+    let values = json!({"mode": "protect", "addOns": {"approval": true}});
+    let _release = Release::install(stage, &values)?;
+    let namespace = stage.namespace("whole")?;
+    upgrade(&namespace).run()?;
+    let set = "autoscalingrunnerset release";
+    // Kubewarden keeps a looked-up object for some seconds.
+    let await_lookups = |is_free: bool| {
+        wait_until("the lookups to see the set as it is", || {
+            let delete = namespace.kubectl("delete role release-gha-rs-manager --dry-run=server");
+            Ok(delete.output()?.success == is_free)
+        })
+    };
+    await_lookups(false)?;
+
+    let denial = namespace.invoke("helm", "uninstall release").refused()?;
+    let tokens = printed_tokens(&denial.says("needs approval")?)?;
+    expect_objects(&namespace, 5, 0)?;
+
+    (namespace.kubectl(&format!("annotate {set} {APPROVE_ROLLOUT}={tokens}"))).run()?;
+    await_lookups(true)?;
+    uninstall(&namespace)?;
+    Ok("a denied uninstall leaves nothing Terminating, and an approved one nothing".to_owned())
 }
 
 pub fn leads_out_of_denials(stage: &Stage) -> Result<String> {
-    let _server = install(stage, json!({}))?;
+    let server = install(stage, json!({}))?;
     let namespace = stage.namespace("stranded")?;
     upgrade(&namespace).run()?;
     let values = json!({"kubernetesMode": true, "annotations": {PROTECT: "true"}});
@@ -84,6 +113,9 @@ pub fn leads_out_of_denials(stage: &Stage) -> Result<String> {
     with_values(&namespace, &approving(values, &denial)?).run()?;
     expect_objects(&namespace, 8, 0)?;
 
+    // Without the add-on's lookups, only the set itself can be refused.
+    drop(server);
+    let _server = stage.install(&Overlay::default())?;
     let denial = namespace
         .invoke("helm", "uninstall release")
         .refused()?

@@ -27,6 +27,8 @@ pub const RUNNER_DEPLOYMENT: Sample =
     sample!("RunnerDeployment", "runner-deployment.yaml", "runner:1" => "runner:2");
 pub const SCALE_SET: Sample =
     sample!("AutoscalingRunnerSet", "scale-set.yaml", "runner:1" => "runner:2");
+/// The check that rightly objects when several namespaces have [`SCALE_SET`].
+pub const SHARED_SET: &str = "suspect-config/shared-scale-set";
 pub const SHOOT: Sample = sample!("Shoot", "shoot.yaml", "m5.large" => "m5.xlarge");
 pub const NODE_POOL: Sample = sample!("NodePool", "node-pool.yaml", "4.19.1" => "4.19.2");
 pub const HOSTED_CLUSTER: Sample =

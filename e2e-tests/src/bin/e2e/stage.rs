@@ -98,6 +98,13 @@ impl<'a> Namespace<'a> {
         object.context("kubectl listed no object")
     }
 
+    /// Deletes an object that the gate holds, after approving that as its denial says.
+    pub fn approve_and_delete(&self, object: &Value) -> Result<Output> {
+        let delete = || self.kubectl("delete --wait=false").manifest(object);
+        self.paste_commands(&delete().refused()?.says("needs approval")?)?;
+        delete().run()
+    }
+
     /// Pastes the kubectl commands that the policy offered into a shell.
     pub fn paste_commands(&self, output: &Output) -> Result<Output> {
         let warnings = output
