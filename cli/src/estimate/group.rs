@@ -122,6 +122,8 @@ pub(crate) struct Pace {
     pub room: Option<u64>,
     /// The budget or strategy that says so.
     pub rule: String,
+    /// Whatever the room, no more start until one of those under way is gone.
+    pub awaits_leavers: bool,
     /// Someone has stopped the rollout on purpose, with a pause or a budget of 0.
     pub is_held: bool,
     /// When a scheduled hold ends.

@@ -151,7 +151,8 @@ fn stuck(group: &Group, outdated: &[&Member], now: Time) -> Option<String> {
     if !outdated.is_empty() && outdated.iter().all(is_fast) {
         return Some(format!("every {} that is left is blocked", group.unit));
     }
-    if group.pace.room == Some(0) && !under_way.is_empty() && under_way.iter().all(is_fast) {
+    let is_full = group.pace.room == Some(0) || group.pace.awaits_leavers;
+    if is_full && !under_way.is_empty() && under_way.iter().all(is_fast) {
         let rest = counted(waiting.len(), group.unit);
         return Some(format!("blocked drains leave no room for the other {rest}"));
     }

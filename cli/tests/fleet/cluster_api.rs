@@ -100,6 +100,13 @@ fn a_deleting_machine_is_no_member_and_keeps_its_slot() {
 }
 
 #[test]
+fn a_blocked_drain_is_said_to_hold_up_the_rest() {
+    let notes = |fleet: &Fleet| roll(fleet)["pools"][0]["notes"].to_string();
+    assert!(notes(&fleet().pod("db-0", "a").pdb("db", 0)).contains("can hold up the rest"));
+    assert_eq!(notes(&fleet().pod("db-0", "a").pdb("db", 1)), "[]");
+}
+
+#[test]
 fn a_hold_blocks_each_member() {
     let dated = "{metadata: {annotations: {cluster.x-k8s.io/paused: '2020-01-01T00:00:00Z'}}}";
     for (fleet, by) in [

@@ -120,6 +120,15 @@ fn a_machine_that_cannot_drain_makes_its_pool_stuck() {
     let pool = fleet.status("MachineDeployment");
     assert_eq!(pool["states"], json!(["rolling", "stuck"]));
     assert_eq!(words(&pool["progress"]["blocked"], "by"), "shop/db");
+
+    for (surge, expected) in [(2, "rolling stuck"), (3, "rolling")] {
+        let strategy = format!("{{rollingUpdate: {{maxSurge: {surge}}}}}");
+        let fleet = (fleet.clone()).patch(
+            "MachineDeployment",
+            &format!("{{spec: {{rollout: {{strategy: {strategy}}}}}}}"),
+        );
+        assert_eq!(states(&fleet, "MachineDeployment"), expected, "{surge}");
+    }
 }
 
 #[test]

@@ -88,6 +88,12 @@ pub(crate) fn fill(
         }
     }
     drain::add_blockers(group, question.fleet, machines);
+    let stalls_in_its_drain = |it: &Member| it.holding_blockers().any(|it| !it.prevents_start);
+    let rolls = rules.strategy == Strategy::Rolling && !question.has_effect(Effect::Remove);
+    if rolls && group.count() > 1 && group.planned().any(stalls_in_its_drain) {
+        let note = "a Machine that cannot drain keeps its turn, and can hold up the rest";
+        group.notes.push(note.to_owned());
+    }
 }
 
 fn member(question: Question<'_>, machine: &Object, rules: &Rules, sets: &Listing) -> Member {
@@ -177,7 +183,22 @@ fn pace(group: &Group, rules: &Rules) -> Pace {
     if leaving > 0 {
         rule += &format!(", less {leaving} already going");
     }
-    Pace::new(limit.map(|limit| limit.saturating_sub(leaving)), rule)
+    Pace {
+        awaits_leavers: awaits_leavers(group, rules, leaving),
+        ..Pace::new(limit.map(|limit| limit.saturating_sub(leaving)), rule)
+    }
+}
+
+/// A Machine that is being deleted counts twice: it keeps a new one from being made, and the
+/// controller also takes it off the number of old ones that it may delete.
+fn awaits_leavers(group: &Group, rules: &Rules, leaving: u64) -> bool {
+    let limits = rules.limits(size(group));
+    let limits = limits.filter(|_| rules.strategy == Strategy::Rolling && leaving > 0);
+    limits.is_some_and(|(surge, unavailable)| {
+        let waiting = group.planned().count() as u64;
+        let free = surge.saturating_add(unavailable).saturating_sub(leaving);
+        free.min(waiting.saturating_add(unavailable)) <= leaving
+    })
 }
 
 /// The indexes of the members that go, in the order in which a MachineSet deletes them.

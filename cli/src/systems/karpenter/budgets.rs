@@ -85,10 +85,9 @@ pub(super) fn pace(pool: &Object, claims: &[Claim], now: Time) -> Result<Pace, G
     }
     let is_held = least.allowed == 0 && least.schedule.is_some();
     Ok(Pace {
-        room: Some(least.allowed.saturating_sub(used)),
-        rule,
         is_held,
         next_window: is_held.then(|| next_window(&budgets, now)).flatten(),
+        ..Pace::new(Some(least.allowed.saturating_sub(used)), rule)
     })
 }
 
