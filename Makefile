@@ -27,7 +27,7 @@ test: annotated-policy.wasm
 	$(CARGO) test --package poolwarden-e2e $(TEST_FLAGS)
 
 # The checks that take too long for every change. A workflow runs them daily.
-scheduled: load fuzz package lint-fuzz lint-bench lint-conformance
+scheduled: load e2e-controllers e2e-rollouts fuzz package lint-fuzz lint-bench lint-conformance
 
 generate:
 	$(CARGO) run --quiet --package xtask -- generate

@@ -5,7 +5,7 @@ CONFORMANCE_HELD_OUT := cluster-api gardener karpenter
 CONFORMANCE_BIN := $(abspath $(TARGET_DIR))/conformance
 GO := conformance/with-go go
 
-.PHONY: conformance conformance-pages-write conformance-pages-check conformance-record e2e-controllers lint-conformance
+.PHONY: conformance conformance-pages-write conformance-pages-check conformance-record e2e-controllers e2e-rollouts lint-conformance
 
 conformance:
 	$(CARGO) run --quiet --package poolwarden-conformance -- $(SYSTEM) \
@@ -27,10 +27,22 @@ conformance-record-%: FORCE
 		--record conformance/records/$*$(if $(HELD_OUT),.held-out).jsonl \
 		--oracle $(or $(abspath $(ORACLE)),$(CONFORMANCE_BIN)/$*) $(if $(SEED),--seed $(SEED)) $(if $(VERBOSE),--verbose)
 
-e2e-controllers: annotated-policy.wasm
-	$(GO) -C conformance build -o $(CONFORMANCE_BIN)/cluster-api-controllers ./controllers
-	module=$$($(GO) -C conformance list -m -f '{{.Dir}}' sigs.k8s.io/cluster-api) && \
-	PATH="$(CONFORMANCE_BIN):$$PATH" SUITE=controllers e2e-tests/run "$$module"
+GO_PACKAGE_cluster-api-controllers := ./controllers
+GO_PACKAGE_karpenter-controllers := sigs.k8s.io/karpenter/kwok
+GO_PACKAGE_kwok := sigs.k8s.io/kwok/cmd/kwok
+go-module = "$$($(GO) -C conformance list -m -f '{{.Dir}}' sigs.k8s.io/$(1))"
+
+go-program-%: FORCE
+	$(GO) -C conformance build -o $(CONFORMANCE_BIN)/$* $(GO_PACKAGE_$*)
+
+e2e-controllers: annotated-policy.wasm go-program-cluster-api-controllers
+	PATH="$(CONFORMANCE_BIN):$$PATH" SUITE=controllers e2e-tests/run $(call go-module,cluster-api)
+
+e2e-rollouts: $(addprefix e2e-rollouts-,$(or $(SYSTEM),karpenter cluster-api))
+
+e2e-rollouts-%: go-program-%-controllers go-program-kwok
+	PATH="$(CONFORMANCE_BIN):$$PATH" SUITE=rollouts ISOLATED=1 \
+	  e2e-tests/run $* $(call go-module,$*) $(call go-module,kwok) $(SEED)
 
 # Vetting an oracle compiles its upstream, which takes too long for every change. The scheduled
 # workflow does that.

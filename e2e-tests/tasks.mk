@@ -1,8 +1,11 @@
-.PHONY: e2e bench-status bench-plan replays check-replays corpus corpus-replies
+.PHONY: e2e load bench-status bench-plan replays check-replays corpus corpus-replies
 
 # STEPS="approval outage" runs only those.
 e2e: annotated-policy.wasm
 	e2e-tests/run $(STEPS)
+
+load: annotated-policy.wasm
+	e2e-tests/run load
 
 # It needs GNU time.
 bench-status:

@@ -18,4 +18,6 @@ jobs:
         with:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
+      # Ubuntu forbids the user namespace in which the rollouts get a network of their own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make --keep-going scheduled

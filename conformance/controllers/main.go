@@ -37,21 +37,22 @@ import (
 
 const (
 	name = "cluster-api-controller-manager"
-	// Upstream's period is ten minutes. A short one shows within seconds what a later pass would do.
-	resyncPeriod = 3 * time.Second
+	// This is upstream's default for each controller.
+	concurrency = 10
 )
 
 func main() {
 	port := flag.Int("port", 0, "the loopback port of the webhooks")
 	certificates := flag.String("certificates", ".", "the folder with tls.crt and tls.key")
+	resync := flag.Duration("resync", 10*time.Minute, "how often every object is reconciled again")
 	flag.Parse()
 	ctrl.SetLogger(klog.Background())
-	if err := run(ctrl.SetupSignalHandler(), webhook.Options{Host: "127.0.0.1", Port: *port, CertDir: *certificates}); err != nil {
+	if err := run(ctrl.SetupSignalHandler(), webhook.Options{Host: "127.0.0.1", Port: *port, CertDir: *certificates}, *resync); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, webhooks webhook.Options) error {
+func run(ctx context.Context, webhooks webhook.Options, resync time.Duration) error {
 	scheme := runtime.NewScheme()
 	if err := errors.Join(builtin.AddToScheme(scheme), extensionsv1.AddToScheme(scheme), clusterv1.AddToScheme(scheme),
 		clusterv1beta1.AddToScheme(scheme), runtimev1.AddToScheme(scheme), feature.MutableGates.Set("ClusterTopology=true")); err != nil {
@@ -59,7 +60,7 @@ func run(ctx context.Context, webhooks webhook.Options) error {
 	}
 	manager, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
 		Scheme:        scheme,
-		Cache:         setup.ManagerCacheOptions(scheme, name, "", resyncPeriod),
+		Cache:         setup.ManagerCacheOptions(scheme, name, "", resync),
 		Client:        setup.ManagerClientOptions(),
 		Metrics:       metrics.Options{BindAddress: "0"},
 		WebhookServer: webhook.NewServer(webhooks),
@@ -74,8 +75,8 @@ func run(ctx context.Context, webhooks webhook.Options) error {
 }
 
 func register(ctx context.Context, manager ctrl.Manager) error {
-	client, reader, options := manager.GetClient(), manager.GetAPIReader(), controller.Options{}
-	// No Cluster gets a kubeconfig, so this never connects to anything.
+	client, reader, options := manager.GetClient(), manager.GetAPIReader(), controller.Options{MaxConcurrentReconciles: concurrency}
+	// This connects only where a test gives a Cluster a kubeconfig.
 	workloads, err := clustercache.SetupWithManager(ctx, manager, clustercache.Options{
 		SecretClient: client,
 		Cache:        setup.ClusterCacheCacheOptions(),

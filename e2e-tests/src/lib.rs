@@ -4,6 +4,7 @@
 //! [`cluster`] puts a real API server in front of that.
 
 pub mod cluster;
+pub mod cluster_api;
 pub mod host;
 pub mod process;
 pub mod server;

@@ -3,7 +3,6 @@
 //! The argument is the folder of Cluster API's Go module.
 
 mod fleet;
-mod upstream;
 
 use std::fs;
 use std::path::PathBuf;
@@ -11,13 +10,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use poolwarden::keys::ROLLOUT_HASH;
 use poolwarden_e2e::cluster::{Cluster, Overlay};
+use poolwarden_e2e::cluster_api::ClusterApi;
 use poolwarden_e2e::process::wait_until;
 use poolwarden_e2e::repository_path;
 use poolwarden_e2e::server::{Implementation, PolicyServer};
 use serde_json::Value;
 
 use fleet::{Fleet, annotation};
-use upstream::ClusterApi;
 
 /// The sum of the workers' replicas in the fixture.
 const MACHINES: usize = 5;
@@ -26,7 +25,8 @@ fn main() -> Result<()> {
     let module = std::env::args_os().nth(1).map(PathBuf::from);
     let module = module.context("pass the folder of Cluster API's Go module")?;
     let cluster = Cluster::start()?;
-    let upstream = ClusterApi::start(&cluster, &module)?;
+    // A short period shows within seconds what a later pass of the controllers would do.
+    let upstream = ClusterApi::start(&cluster, &module, &["--resync=3s"])?;
     on_off_on(&cluster, &upstream).inspect_err(|_| eprintln!("{}", upstream.errors()))
 }
 

@@ -5,15 +5,16 @@ use std::net::TcpStream;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use poolwarden_e2e::cluster::{Cluster, User, schemaless_crd};
-use poolwarden_e2e::process::{Daemon, free_ports};
-use poolwarden_e2e::yaml_documents;
 use serde_json::{Value, json};
+
+use crate::cluster::{Cluster, User, schemaless_crd};
+use crate::process::{Daemon, free_ports};
+use crate::yaml_documents;
 
 /// The name under which the controllers' program is on PATH.
 const PROGRAM: &str = "cluster-api-controllers";
 const COMPONENTS: [&str; 3] = ["core", "bootstrap/kubeadm", "controlplane/kubeadm"];
-/// These have no controller, so no machine ever boots.
+/// These have no controller, so a machine boots only if a test plays that part.
 const INFRASTRUCTURE: [&str; 4] = [
     "DevCluster",
     "DevClusterTemplate",
@@ -27,11 +28,11 @@ pub struct ClusterApi {
 }
 
 impl ClusterApi {
-    pub fn start(cluster: &Cluster, module: &Path) -> Result<Self> {
+    pub fn start(cluster: &Cluster, module: &Path, flags: &[&str]) -> Result<Self> {
         install_crds(cluster, module)?;
         let [port] = free_ports()?;
         let mut command = cluster.command(PROGRAM, User::Admin);
-        command.arg(format!("--port={port}"));
+        command.arg(format!("--port={port}")).args(flags);
         let listening = || TcpStream::connect(("127.0.0.1", port)).is_ok();
         Ok(Self {
             controllers: Daemon::start(&mut command, cluster.folder(), listening)?,
@@ -59,9 +60,7 @@ fn install_crds(cluster: &Cluster, module: &Path) -> Result<()> {
     let contract = "cluster.x-k8s.io/v1beta2=v1beta2";
     let label = ["label", "crds", "--all", contract];
     cluster.kubectl(&label).run()?;
-    let established = ["--all", "--for=condition=Established", "--timeout=3m"];
-    let wait = cluster.kubectl(&["wait", "crds"]);
-    wait.args(&established).run().map(drop)
+    cluster.await_crds()
 }
 
 fn infrastructure_crd(kind: &str) -> Value {
