@@ -10,6 +10,7 @@ use super::request::DEFAULT_NAMESPACE;
 use super::server;
 use super::world::{Rest, World, as_served, labels_of_namespace, resource_of};
 use crate::manifest::change::Change;
+use crate::manifest::key_of;
 use crate::manifest::kinds::Kinds;
 
 /// Namespace and name.
@@ -68,7 +69,7 @@ impl Applied {
             let mut object = change.subject().sent_to(namespace);
             if change.new.is_none() {
                 // An object that moves between files is deleted and created, and stays.
-                fates.entry(address(&object)).or_insert(Fate::Deleted);
+                fates.entry(key_of(&object)).or_insert(Fate::Deleted);
                 continue;
             }
             let mut old = change.old.as_ref().map(|old| old.sent_to(namespace));
@@ -79,7 +80,7 @@ impl Applied {
             } else {
                 Fate::Kept
             };
-            fates.insert(address(&object), fate);
+            fates.insert(key_of(&object), fate);
             objects.push(as_served(object, resource));
         }
         Self {
@@ -200,17 +201,7 @@ fn parse(json: &[u8]) -> Result<Value, Failure> {
 
 fn items(list: &[u8]) -> Result<BTreeMap<Address, Value>, Failure> {
     match parse(list)?.get_mut("items").map(Value::take) {
-        Some(Value::Array(items)) => Ok(items.into_iter().map(|it| (address(&it), it)).collect()),
+        Some(Value::Array(items)) => Ok(items.into_iter().map(|it| (key_of(&it), it)).collect()),
         _ => Err(Failure::Garbled),
     }
-}
-
-fn address(object: &Value) -> Address {
-    let text = |key| {
-        object["metadata"][key]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    (text("namespace"), text("name"))
 }

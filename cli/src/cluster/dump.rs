@@ -11,8 +11,9 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::objects::{Address, Objects, Read, Selection, Stored, key_of, packed, unpacked};
+use super::objects::{Address, Objects, Read, Selection, Stored, packed, unpacked};
 use crate::estimate::pods::{POD, Pods};
+use crate::manifest::key_of;
 use crate::manifest::source::{InputError, Manifest, Source};
 use crate::output::Progress;
 use crate::yaml;

@@ -137,17 +137,6 @@ impl Stored {
     }
 }
 
-/// The namespace, which is empty if there is none, and the name.
-pub(crate) fn key_of(object: &Value) -> (String, String) {
-    let text = |key| {
-        object["metadata"][key]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
-    };
-    (text("namespace"), text("name"))
-}
-
 /// An object as it is kept in memory: as text, and without the long lists that nothing reads.
 pub(super) fn packed(mut object: Value) -> Box<str> {
     for path in ["/metadata/managedFields", "/status/images"] {

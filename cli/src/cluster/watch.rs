@@ -16,8 +16,9 @@ use serde_json::Value;
 use super::client::Cluster;
 use super::discovery::{Collection, Discovery};
 use super::error::ClusterError;
-use super::objects::{Address, Objects, Read, Selection, Stored, key_of, packed, unpacked};
+use super::objects::{Address, Objects, Read, Selection, Stored, packed, unpacked};
 use crate::estimate::pods::Pods;
+use crate::manifest::key_of;
 
 /// The server ends each watch after this long, which is before the client's read would time out.
 const WATCH_SECONDS: u32 = 60;

@@ -11,7 +11,8 @@ use serde_json::Value;
 use super::rows::{Identity, Reason, State, Survey};
 use crate::admission::policies::Policies;
 use crate::admission::{self, Inputs, World};
-use crate::cluster::objects::{Address, Objects, Read, Selection, Stored, key_of};
+use crate::cluster::objects::{Address, Objects, Read, Selection, Stored};
+use crate::manifest::key_of;
 
 /// Each Secret that could not be given to the policy, and why.
 type Failures = Rc<RefCell<Vec<(String, String)>>>;
