@@ -38,6 +38,8 @@ crd-defaults:
 
 lint:
 	$(CARGO) fmt --all --check
+	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
+	$(CARGO) fmt --all --check $(BASELINE_MANIFEST)
 	$(CARGO) clippy --workspace --all-targets -- --deny warnings
 	$(CARGO) clippy --target wasm32-unknown-unknown --package poolwarden --features wapc --all-targets -- --deny warnings
 	$(CARGO) run --quiet --package xtask -- generate --check

@@ -32,5 +32,4 @@ bench-profile:
 	$(BENCH) -- profile $(MODULE) "$(REQUEST)"
 
 lint-bench:
-	$(CARGO) fmt $(BASELINE_MANIFEST) --all --check
 	$(CARGO) clippy $(BASELINE_MANIFEST) --target-dir $(BASELINE_DIR) --locked --target wasm32-unknown-unknown -- --deny warnings

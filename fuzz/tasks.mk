@@ -15,7 +15,6 @@ fuzz-%: fuzz/Cargo.lock tool-cargo-fuzz
 		$(addprefix -dict=,$(wildcard fuzz/$*.dict))
 
 lint-fuzz: fuzz/Cargo.lock
-	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
 	$(CARGO) clippy --manifest-path fuzz/Cargo.toml --no-default-features --all-targets -- --deny warnings
 
 mutants: tool-cargo-mutants

@@ -98,7 +98,10 @@ fn mean_what_they_say(written: &Value) {
     if !approval.is_null() && settings.action(Rule::RolloutApproval) != Action::Off {
         let threshold = settings.min_affected().expect("approval is ignored");
         assert!(threshold > 0);
-        assert_eq!(approval["minAffected"].as_f64().unwrap_or(10.0), threshold as f64);
+        assert_eq!(
+            approval["minAffected"].as_f64().unwrap_or(10.0),
+            threshold as f64
+        );
     }
     let lookups = settings.lookups().iter().map(|resource| resource.word());
     // The other words name declared kinds.
