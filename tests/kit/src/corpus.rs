@@ -104,6 +104,11 @@ impl Recording {
         if volume == "unreadable" {
             // Some of these only scale, which needs the same token where it is covered.
             gated.settings["approval"]["covers"] = json!(["rollout", "scale-down"]);
+            // Growing needs no token, but the way back has the same one.
+            let [old, new] = ["oldObject", "object"].map(|side| open.request[side].clone());
+            if new["spec"]["replicas"].as_u64() > old["spec"]["replicas"].as_u64() {
+                (gated.request["oldObject"], gated.request["object"]) = (new, old);
+            }
         } else if volume == "restarts" {
             gated.settings["approval"]["covers"] = json!(["rollout", "restart"]);
         }
