@@ -27,6 +27,12 @@ impl Overlay {
         }
     }
 
+    /// Merges these into the settings of every policy.
+    pub fn and_settings(self, settings: Value) -> Self {
+        let spec = Some(json!({"settings": settings}));
+        Self { spec, ..self }
+    }
+
     fn kustomization(&self) -> Value {
         let folders = |name: &str| {
             let folders = SYSTEMS.iter().map(|s| format!("deploy/{}/{name}", s.id));
@@ -49,11 +55,7 @@ impl Overlay {
 impl Cluster {
     /// The objects that `kubectl kustomize` makes of an overlay.
     pub fn render(&self, overlay: &Overlay) -> Result<Vec<Value>> {
-        self.kustomize(&overlay.kustomization().to_string())
-    }
-
-    /// Builds a `kustomization.yaml` in a folder beside `deploy/`.
-    pub fn kustomize(&self, kustomization: &str) -> Result<Vec<Value>> {
+        let kustomization = overlay.kustomization().to_string();
         let clone = tempfile::tempdir_in(self.folder())?;
         // Kustomize takes no absolute paths.
         std::os::unix::fs::symlink(repository_path("deploy"), clone.path().join("deploy"))?;
@@ -81,14 +83,19 @@ impl Cluster {
         overlay: &Overlay,
         implementation: &Implementation,
     ) -> Result<PolicyServer> {
-        let (manifests, rbac): (Vec<_>, Vec<_>) = self
-            .render(overlay)?
+        let manifests = self.apply_rbac(self.render(overlay)?)?;
+        self.serve(others, &manifests, implementation)
+    }
+
+    /// Applies everything but the policies, and gives those back.
+    pub fn apply_rbac(&self, objects: Vec<Value>) -> Result<Vec<Value>> {
+        let (manifests, rbac): (Vec<_>, Vec<_>) = objects
             .into_iter()
             .partition(|object| object["kind"] == "ClusterAdmissionPolicy");
         if !rbac.is_empty() {
             self.kubectl(&["apply"]).objects(&rbac).run()?;
         }
-        self.serve(others, &manifests, implementation)
+        Ok(manifests)
     }
 
     /// Serves these policies, and makes them and `others` the cluster's only webhooks.

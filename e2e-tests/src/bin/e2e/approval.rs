@@ -4,15 +4,13 @@ use anyhow::Result;
 use poolwarden_e2e::cluster::Overlay;
 use serde_json::json;
 
+use crate::protection::install;
 use crate::samples::{self, HOSTED_CLUSTER, NODE_POOL, Sample};
 use crate::stage::{Namespace, Said, Stage};
 
 pub fn round_trip(stage: &Stage) -> Result<String> {
     // Without lookups, a class counts as large whether or not a sample pool uses it.
-    let _server = stage.install(&Overlay {
-        spec: Some(json!({"settings": {"lookups": []}})),
-        ..Overlay::with(&["approval"])
-    })?;
+    let _server = install(stage, json!({"lookups": []}))?;
     let namespace = stage.namespace("approval")?;
     samples::for_each(|sample| {
         namespace.apply(sample.original())?;

@@ -15,10 +15,8 @@ pub fn reports_stored_faults(stage: &Stage) -> Result<String> {
     samples::for_each(|sample| namespace.apply(sample.original()).map(drop))?;
     namespace.apply(samples::faulty())?;
 
-    let server = stage.install(&Overlay {
-        spec: Some(json!({"settings": {"rules": {samples::SHARED_SET: "off"}}})),
-        ..Overlay::with(&["approval", "audit"])
-    })?;
+    let settings = json!({"rules": {samples::SHARED_SET: "off"}});
+    let server = stage.install(&Overlay::with(&["approval", "audit"]).and_settings(settings))?;
     let client = stage.cluster.identity.client();
     let scan = |object: &Value| {
         let has_kind = |system: &&&System| {

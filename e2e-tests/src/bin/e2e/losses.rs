@@ -41,10 +41,7 @@ pub fn scale_is_judged(stage: &Stage) -> Result<String> {
 
     let denial = scale(&open, 0).refused()?.says("needs approval")?;
     open.paste_commands(&denial.says("30 nodes")?)?;
-    // Kubewarden keeps a looked-up object for some seconds.
-    wait_until("the token to be seen", || {
-        Ok(scale(&open, 0).output()?.success)
-    })?;
+    scale(&open, 0).run()?;
 
     scale(&frozen, 29).refused()?.says("until 4 January")?;
     scale(&frozen, 31).run()?.quiet()?;
@@ -87,6 +84,7 @@ pub fn deletions_are_judged(stage: &Stage) -> Result<String> {
     }
     let delete = || guarded.kubectl("delete --wait=false namespace delete-protected");
     guarded.paste_commands(&delete().refused()?.says("[protected]")?)?;
+    // The pools of a namespace come from a list, which may lag.
     wait_until("the namespace to be free", || {
         Ok(delete().output()?.success)
     })?;

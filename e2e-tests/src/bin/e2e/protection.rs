@@ -15,10 +15,7 @@ use crate::stage::{Namespace, Said, Stage, annotation, same};
 
 /// The policies and their gates, with these settings.
 pub fn install(stage: &Stage, settings: Value) -> Result<PolicyServer> {
-    stage.install(&Overlay {
-        spec: Some(json!({"settings": settings})),
-        ..Overlay::with(&["approval"])
-    })
+    stage.install(&Overlay::with(&["approval"]).and_settings(settings))
 }
 
 /// The whole value that a denial prints.

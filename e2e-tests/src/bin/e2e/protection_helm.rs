@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use poolwarden::keys::{APPROVE_ROLLOUT, PROTECT};
 use poolwarden_e2e::cluster::{Invocation, Overlay};
-use poolwarden_e2e::process::{Output, wait_until};
+use poolwarden_e2e::process::Output;
 use serde_json::{Value, json};
 
 use crate::chart::Release;
@@ -81,21 +81,15 @@ pub fn a_refusal_leaves_it_whole(stage: &Stage) -> Result<String> {
     let namespace = stage.namespace("whole")?;
     upgrade(&namespace).run()?;
     let set = "autoscalingrunnerset release";
-    // Kubewarden keeps a looked-up object for some seconds.
-    let await_lookups = |is_free: bool| {
-        wait_until("the lookups to see the set as it is", || {
-            let delete = namespace.kubectl("delete role release-gha-rs-manager --dry-run=server");
-            Ok(delete.output()?.success == is_free)
-        })
-    };
-    await_lookups(false)?;
+    let delete_role = || namespace.kubectl("delete role release-gha-rs-manager --dry-run=server");
+    delete_role().refused()?;
 
     let denial = namespace.invoke("helm", "uninstall release").refused()?;
     let tokens = printed_tokens(&denial.says("needs approval")?)?;
     expect_objects(&namespace, 5, 0)?;
 
     (namespace.kubectl(&format!("annotate {set} {APPROVE_ROLLOUT}={tokens}"))).run()?;
-    await_lookups(true)?;
+    delete_role().run()?;
     uninstall(&namespace)?;
     Ok("a denied uninstall leaves nothing Terminating, and an approved one nothing".to_owned())
 }

@@ -72,9 +72,7 @@ fn install_in_runtime(stage: &Stage) -> Result<PolicyServer> {
     let runtime = &stage.cluster;
     let mut manifests = runtime.render(&Overlay::with(&["approval"]))?;
     manifests.retain(|it| it["metadata"]["labels"]["poolwarden.io/system"] == "gardener-shoots");
-    let (manifests, rbac): (Vec<_>, Vec<_>) =
-        (manifests.into_iter()).partition(|it| it["kind"] == "ClusterAdmissionPolicy");
-    runtime.kubectl(&["apply"]).objects(&rbac).run()?;
+    let manifests = runtime.apply_rbac(manifests)?;
     let served = |manifest: &Value| {
         let mut policy = Policy::from_manifest(manifest)?;
         policy.name.insert_str(0, "clusterwide-");
